@@ -1,0 +1,24 @@
+"""Words that are never suggested."""
+
+import re
+from collections.abc import Iterable
+
+_RUN = re.compile(r"(.)\1{2,}")
+
+
+class Blocklist:
+    """Whole words, where ``*`` stands for any letters. "Scunthorpe" and "class" are safe."""
+
+    def __init__(self, entries: Iterable[str]) -> None:
+        self.entries = sorted({entry.lower() for entry in entries})
+        self._words = frozenset(self.entries)
+        wild = [re.escape(entry).replace(r"\*", ".*") for entry in self.entries if "*" in entry]
+        self._patterns = re.compile("|".join(wild) or "(?!)")
+
+    def __contains__(self, word: str) -> bool:
+        """Whether a word is listed, in any case, stretched ("daaamn") or with an ending ("'s")."""
+        word = word.lower()
+        spellings = {word, word.partition("'")[0]}
+        if _RUN.search(word):
+            spellings |= {_RUN.sub(run, form) for form in spellings for run in (r"\1", r"\1\1")}
+        return any(form in self._words or self._patterns.fullmatch(form) for form in spellings)

@@ -1,0 +1,71 @@
+"""The words that a model knows, and their uint16 ids."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from nextword.arrays import Floats, Ints, Mask, as_numpy
+from nextword.blocklist import Blocklist
+from nextword.followers import NO_WORD
+from nextword.tokenizer import UNKNOWN_ID, Tokenizer
+
+LARGEST_VOCABULARY = NO_WORD  # ids run up to the one that means "no word"
+
+WORDS_SCHEMA = pa.schema(
+    {
+        "id": pa.uint16(),
+        "word": pa.string(),
+        "spelling": pa.string(),
+        "count": pa.int64(),
+        "suggest": pa.bool_(),
+    }
+)
+CORRECTIONS_SCHEMA = pa.schema(
+    {"written": pa.string(), "intended": pa.string(), "count": pa.int64(), "rule": pa.string()}
+)
+
+
+class Vocabulary:
+    """Control tokens, then words and marks from the commonest down. A row's number is its id."""
+
+    def __init__(
+        self, table: pa.Table, corrections: pa.Table, tokenizer: Tokenizer, blocklist: Blocklist
+    ) -> None:
+        self.table = table
+        self.corrections = corrections
+        self.tokenizer = tokenizer
+        self.blocklist = blocklist
+        self.words: list[str] = table["word"].to_pylist()
+        self.spellings: list[str] = table["spelling"].to_pylist()
+        self.counts: Ints = as_numpy(table["count"])
+        self.can_suggest: Mask = np.array(table["suggest"].to_pylist())
+        self.id_of_word = {word: number for number, word in enumerate(self.words)}
+        fixes = zip(
+            *(corrections[name].to_pylist() for name in ("written", "intended")), strict=True
+        )
+        self._id_as_meant = self.id_of_word | {old: self.id_of_word[new] for old, new in fixes}
+
+    @cached_property
+    def is_word(self) -> Mask:
+        """By id: a word, rather than a mark or a control token."""
+        return np.array(list(map(self.tokenizer.is_word, self.words)))
+
+    @cached_property
+    def frequencies(self) -> Floats:
+        """By id: the share of training tokens, never zero."""
+        return (self.counts + 1) / (self.counts + 1).sum()
+
+    @cached_property
+    def can_suggest_identity(self) -> Mask:
+        """`can_suggest`, carried on to `NO_WORD` and one entry more for all new words."""
+        return np.concatenate([self.can_suggest, np.zeros(NO_WORD + 1 - len(self), bool), [True]])
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def ids(self, tokens: Iterable[str]) -> Ints:
+        """Ids as the model was trained on them: any case, spelling corrected, the rest pooled."""
+        find, fold = self._id_as_meant.get, self.tokenizer.fold
+        return np.array([find(fold(token), UNKNOWN_ID) for token in tokens], np.uint16)
