@@ -1,0 +1,1 @@
+"""The offline half of nextword: read a corpus, build a model from it, and measure the model."""
