@@ -1,0 +1,73 @@
+"""Weighed n-grams in; blocks of the worthiest, with rounded counts, out."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from build_model.ngrams.worth import Candidates
+from nextword.arrays import Floats, Ints, runs
+from nextword.errors import NextwordError
+from nextword.followers import NO_WORD, Block
+
+Encoded = TypeVar("Encoded")
+
+_COUNT_BITS, _PRUNED_BITS = 4, 3  # significant bits: counts up to 16 stay exact
+_FULL_ENOUGH = 0.97
+
+
+def quantize(counts: Ints, bits: int) -> Ints:
+    """Round to a few significant bits: with 4, 1000 becomes 1024."""
+    fraction, exponent = np.frexp(counts.astype(np.float32))
+    rounded: Ints = np.ldexp(np.rint(fraction * 2**bits), exponent - bits).astype(np.uint32)
+    return rounded
+
+
+def prune(candidates: Candidates, threshold: float, exact: bool = False) -> Block:
+    """Keep what is worth more than `threshold`. Contexts are left as bare, unshifted ids."""
+    kept = np.flatnonzero(candidates.worth > threshold)
+    ngrams, counts = candidates.ngrams[kept], candidates.counts[kept]
+    starts, lengths = runs(ngrams >> 16)
+    pruned = candidates.totals[kept[starts]] - np.add.reduceat(counts, starts, dtype=np.uint32)
+    if not exact:
+        counts, pruned = quantize(counts, _COUNT_BITS), quantize(pruned, _PRUNED_BITS)
+    contexts = (ngrams[starts] >> 16).view(np.int64)
+    return Block(contexts, pruned, lengths, (ngrams & NO_WORD).astype(np.uint16), counts)
+
+
+def rank_followers(block: Block, scores: Floats) -> Block:
+    """Order each context's followers from the highest score down. Ties keep order."""
+    owners = np.repeat(np.arange(len(block.lengths)), block.lengths)
+    by_score = np.argsort(-scores, kind="stable")
+    order = by_score[np.sort(owners[by_score] << 32 | np.arange(len(owners))) & 0xFFFFFFFF]
+    return Block(
+        block.contexts, block.pruned, block.lengths, block.words[order], block.counts[order]
+    )
+
+
+def fit_to_size(
+    worths: Sequence[Floats],
+    budget: int,
+    encode: Callable[[float], tuple[Encoded, int]],
+    bytes_each: float,
+) -> Encoded:
+    """Search for the threshold at which `encode`, which also gives a size, just fits `budget`."""
+    worth = np.concatenate(worths)
+    fitting: tuple[int, Encoded] | None = None
+    keep, too_many = min(len(worth), int(budget / bytes_each)), len(worth) + 1
+    for attempt in range(1, 100):
+        dropped = len(worth) - keep
+        threshold = float(np.partition(worth, dropped - 1)[dropped - 1]) if dropped else -np.inf
+        encoded, size = encode(threshold)
+        if size > budget:
+            too_many = keep
+        elif size >= _FULL_ENOUGH * budget or not dropped or attempt >= 4:
+            return encoded
+        else:
+            fitting = keep, encoded
+        if keep == 0 and not fitting:
+            break
+        keep = min(too_many - 1, int(keep * budget / size * 0.99**attempt))
+        if fitting and keep <= fitting[0]:
+            return fitting[1]
+    raise NextwordError("The tables cannot be made that small. Raise --max-size.")

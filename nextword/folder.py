@@ -1,0 +1,99 @@
+"""A model on disk: a folder of Parquet files and the manifest that lists them."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from nextword.errors import NextwordError
+from nextword.followers import Block, Blocks
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+# A file's name ends in the start of its checksum, so a new model never overwrites an old one.
+FILE_NAME = re.compile(r"(?P<name>[a-z]+(?:-[a-z]+|-\d{3,})?)-(?P<tag>[0-9a-f]{8})\.parquet")
+
+
+def shipped_model() -> Path:
+    """The model inside an installed package, or beside the package in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / "model" if (package / "model").is_dir() else package.parent / "model"
+
+
+def file_checksum(path: Path) -> str:
+    """SHA-256, in hexadecimal."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def manifest_checksum(manifest: dict[str, Any]) -> str:
+    """Of the manifest's content, so that it survives a change of line ends or indentation."""
+    content = {key: value for key, value in manifest.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+class ModelFolder:
+    """Opens a model and checks that it is whole."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        if not (path / MANIFEST).is_file():
+            raise NextwordError(
+                f"There is no model in {path}: it has no {MANIFEST}. Make one with nextword build."
+            )
+        try:
+            self.manifest: dict[str, Any] = json.loads((path / MANIFEST).read_bytes())
+            is_newer = self.manifest["format_version"] > FORMAT_VERSION
+        except (ValueError, KeyError, TypeError) as error:
+            raise self._damaged(f"{MANIFEST} is not a nextword manifest") from error
+        if is_newer:
+            raise NextwordError(
+                f"The model in {path} has format version {self.manifest['format_version']}, newer "
+                f"than the {FORMAT_VERSION} that this nextword reads. Upgrade nextword."
+            )
+        if self.manifest.get("checksum") != manifest_checksum(self.manifest):
+            raise self._damaged(f"{MANIFEST} does not match its checksum")
+        for name, record in self.manifest["files"].items():
+            if not FILE_NAME.fullmatch(name) or not (path / name).is_file():
+                raise self._damaged(f"{name} is missing")
+            if file_checksum(path / name) != record["sha256"]:
+                raise self._damaged(f"{name} does not match its checksum")
+
+    def files(self, name: str) -> list[Path]:
+        """The file of a table, or its numbered parts in order."""
+        pattern = re.compile(rf"{name}(-\d+)?-\w{{8}}\.parquet")
+        return [self.path / file for file in self.manifest["files"] if pattern.fullmatch(file)]
+
+    def table(self, name: str) -> pa.Table:
+        """A table that is in one file."""
+        with _open(self.files(name)[0]) as file:
+            return file.read(use_threads=False)
+
+    def blocks(self, name: str) -> Blocks:
+        """A table of followers, read a little at a time to keep the peak of memory low."""
+        paths = self.files(name)
+
+        def read() -> Iterator[Block]:
+            for path in paths:
+                with _open(path) as file:
+                    yield from map(Block.from_arrow, file.iter_batches(1 << 13, use_threads=False))
+
+        footers = [pq.read_metadata(path) for path in paths]
+        groups = [footer.row_group(n) for footer in footers for n in range(footer.num_row_groups)]
+        contexts = sum(group.num_rows for group in groups)
+        entries = sum(group.column(group.num_columns - 1).num_values for group in groups)
+        return Blocks(read(), contexts, entries)
+
+    def _damaged(self, fault: str) -> NextwordError:
+        return NextwordError(
+            f"The model in {self.path} is damaged: {fault}. Restore or rebuild it."
+        )
+
+
+def _open(path: Path) -> pq.ParquetFile:
+    return pq.ParquetFile(pa.OSFile(str(path)), pre_buffer=False)
