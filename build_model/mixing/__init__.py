@@ -1,0 +1,1 @@
+"""Build the signals beyond the tables, and fit the ranker that combines them."""

@@ -1,0 +1,86 @@
+"""Connects the stages that follow the tables: count the other signals, then fit the ranker."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from build_model.corpus.encode import Corpus
+from build_model.corpus.sampling import questions, sample_documents
+from build_model.corpus.split import validation_start
+from build_model.mixing.clustering import learn_classes
+from build_model.mixing.examples import make_examples
+from build_model.mixing.fitting import fit_ranker
+from build_model.mixing.patterns import count_patterns
+from build_model.parquet import Files, encode_table
+from build_model.saving import write_files
+from nextword.arrays import Ints
+from nextword.model import Model
+from nextword.signals import classes, skipgrams
+from nextword.tokenizer import Tokenizer
+from nextword.vocabulary import Vocabulary
+from nextword.weights import weights_table
+
+logger = logging.getLogger(__name__)
+
+_FEWEST_VALIDATION_WORDS = 2000
+_FEWEST_VALIDATION_DOCUMENTS = 10  # distinct ones
+# A plain build is meant to be quick. After hours of training, a few more minutes of fitting pay.
+_WORDS_TO_FIT_ON, _WORDS_TO_FIT_ON_WITH_NEURAL = 300_000, 1_000_000
+_PATTERN_SHARE = 0.15  # of --max-size, for the skip-grams and again for the classes
+
+
+def hold_out(
+    corpus: Corpus, tokenizer: Tokenizer, test_share: float
+) -> tuple[Corpus, Corpus | None]:
+    """Training text and validation text or, if there is too little to fit on, all and none."""
+    start = validation_start(test_share, sum(len(shard.tokens) for shard in corpus.shards))
+    training, validation = corpus.between(0, start), corpus.between(start, 1)
+    if training.shards and validation.shards:
+        held = validation.joined()
+        words = corpus.is_word(tokenizer)[held.tokens].sum()
+        if (
+            _FEWEST_VALIDATION_WORDS <= words < sum(len(shard.tokens) for shard in training.shards)
+            and len(np.unique(held.places)) >= _FEWEST_VALIDATION_DOCUMENTS
+        ):
+            return training, validation
+    logger.warning(
+        "There is too little text to fit a mixture on, so the model is its tables alone."
+    )
+    return corpus, None
+
+
+def count_signals(shards: Sequence[Ints], vocabulary: Vocabulary, max_size: float) -> Files:
+    """The files of the skip-gram and class signals."""
+    budget = max(10_000, int(_PATTERN_SHARE * max_size * 10**6))
+    logger.info("Learning word classes")
+    learned = learn_classes(shards, vocabulary.counts)
+    files = {"classes": encode_table(pa.table({"class": learned}))}
+    logger.info("Counting class patterns and skip-grams")
+    for name, patterns in (("classgrams", classes.PATTERNS), ("skipgrams", skipgrams.PATTERNS)):
+        files |= count_patterns(name, patterns, shards, vocabulary, learned, budget)
+    return files
+
+
+def fit_mixture(
+    files: Files, description: dict[str, Any], validation: Corpus
+) -> tuple[Files, dict[str, Any]]:
+    """The ranker's file and the manifest's section, fitted to the signals as they are saved."""
+    names = ["typed", "skipgrams", "classes", *({"neural"} & set(files))]
+    with TemporaryDirectory() as folder:
+        write_files(Path(folder), files, description)
+        model = Model.load(Path(folder))
+        signals = model.load_signals(names)
+    is_word = validation.is_word(model.vocabulary.tokenizer)
+    most = _WORDS_TO_FIT_ON_WITH_NEURAL if "neural" in names else _WORDS_TO_FIT_ON
+    documents = sample_documents(validation, is_word, most)
+    words = int(is_word[documents.tokens].sum())
+    logger.info("Fitting the ranker on %s words of validation text", f"{words:,}")
+    asked = questions(documents, validation.forms, is_word, model.vocabulary)
+    weights = fit_ranker(make_examples(asked, signals, model.vocabulary))
+    section = {"signals": list(signals), "validation_words": words}
+    return {"ranker": encode_table(weights_table(weights))}, section

@@ -1,0 +1,1 @@
+"""Train the small network. `network`, `muon` and `training` need PyTorch."""

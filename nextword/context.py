@@ -1,0 +1,80 @@
+"""The bounded stretch of tokens that a prediction may depend on."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from nextword.arrays import Ints
+from nextword.passage import Passage
+from nextword.tables import histories
+from nextword.tokenizer import END, START, START_ID, Tokenizer, is_boundary
+
+LONGEST_TEXT = 4000  # characters before the caret that are ever looked at
+LONGEST_CONTEXT = 160  # tokens
+_SHORTEST_CUT_CONTEXT = 40
+_LONGEST_REMEMBERED_CHUNK = 32
+
+
+@dataclass(frozen=True)
+class Contexts:
+    """Places in a passage, in order. Context i is the tokens from `starts[i]` up to `ends[i]`."""
+
+    passage: Passage
+    starts: Ints
+    ends: Ints
+
+    @classmethod
+    def at(cls, passage: Passage, ends: Ints) -> "Contexts":
+        """The context that each of `ends` has, in a passage of one document or many."""
+        openings = np.flatnonzero(passage.ids == START_ID)
+        document_starts = openings[openings.searchsorted(ends) - 1]
+        return cls(passage, _context_starts(passage.ids, document_starts, ends), ends)
+
+    @cached_property
+    def history(self) -> Ints:
+        """Each context's last three ids, as the tables see them."""
+        low = max(0, self.ends[0] - 3)
+        return histories(self.passage.ids[low : self.ends[-1]])[self.ends - 1 - low]
+
+
+def _context_starts(ids: Ints, document_starts: Ints, ends: Ints) -> Ints:
+    """Where each context begins: with its document or, in a long one, at a sentence's start.
+
+    Of the starts in reach, the one whose next two words hash highest wins. That depends on the
+    text alone and changes only every 60 tokens or so, which lets work carry over between keys.
+    """
+    starts = document_starts.copy()
+    is_cut = ends - starts > LONGEST_CONTEXT
+    if is_cut.any():
+        mixed = (ids[1:-1].astype(np.uint32) << 16 | ids[2:]) * np.uint32(0x9E3779B1)
+        priority = mixed >> 1 | is_boundary(ids[:-2]).astype(np.uint32) << 31
+        earliest = ends[is_cut] - LONGEST_CONTEXT
+        in_reach = sliding_window_view(priority, LONGEST_CONTEXT - _SHORTEST_CUT_CONTEXT)
+        starts[is_cut] = earliest + in_reach[earliest].argmax(axis=1)
+    return starts
+
+
+class TailReader:
+    """Tokenises only the end of a text, so that a novel costs no more than a paragraph."""
+
+    def __init__(self, tokenizer: Tokenizer, reach: int) -> None:
+        self._tokenize = tokenizer.tokens
+        self._remembered = lru_cache(maxsize=4096)(tokenizer.tokens)
+        self._reach = reach
+
+    def tokens(self, text: str) -> list[str]:
+        """`START`, then all the text's tokens, or more than `reach` of its last ones."""
+        tail = text.rstrip(" \t")[-LONGEST_TEXT:].replace("\n", " \n ")
+        backwards: list[str] = []
+        for chunk in reversed(tail.split(" ")):
+            is_short = len(chunk) <= _LONGEST_REMEMBERED_CHUNK
+            for token in reversed(self._remembered(chunk) if is_short else self._tokenize(chunk)):
+                if token != END or backwards[-1:] != [END]:
+                    backwards.append(token)
+            if len(backwards) > self._reach + 1:
+                break
+        if backwards[-1:] == [END]:
+            backwards.pop()
+        return [START, *reversed(backwards)]

@@ -1,0 +1,34 @@
+"""The tiny network that learned how far to trust each signal, context by context.
+
+With x a word's features and c its context's:
+
+    score(w) = v · relu(B relu(A x + C c + a) + b) + u · x + d
+    P(w)     = exp score(w) / (1 + Σ over candidates of exp score)
+
+The 1 stands for all other words, which is what keeps the probabilities honest.
+"""
+
+import numpy as np
+
+from nextword.arrays import Floats, Ints
+from nextword.weights import Weights
+
+
+def layers(
+    weights: Weights, words: Floats, contexts: Floats, lengths: Ints
+) -> tuple[Floats, Floats, Floats]:
+    """Both hidden layers and the scores. `words` has `lengths[i]` rows for `contexts[i]`."""
+    first = words @ weights["A"]
+    first += np.repeat(contexts @ weights["C"] + weights["a"], lengths, axis=0)
+    np.maximum(first, 0, out=first)
+    second = first @ weights["B"]
+    second += weights["b"]
+    np.maximum(second, 0, out=second)
+    return first, second, second @ weights["v"] + words @ weights["u"] + weights["d"]
+
+
+def normalize(scores: Floats, lengths: Ints) -> tuple[Floats, Floats]:
+    """Each candidate's probability, and for each context that of all other words."""
+    odds = np.exp(scores.clip(-60, 60), dtype=float)
+    others = 1 / (1 + np.add.reduceat(odds, np.cumsum(lengths) - lengths))
+    return odds * np.repeat(others, lengths), others

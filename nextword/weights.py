@@ -1,0 +1,28 @@
+"""Named weight arrays in one Parquet table: a row for each, with its type, shape and bytes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Weights = dict[str, NDArray[Any]]
+
+
+def weights_table(weights: Mapping[str, NDArray[Any]]) -> pa.Table:
+    """The table for some arrays."""
+    return pa.Table.from_pylist(
+        [
+            {"name": name, "type": array.dtype.str, "shape": array.shape, "bytes": array.tobytes()}
+            for name, array in weights.items()
+        ]
+    )
+
+
+def read_weights(table: pa.Table) -> Weights:
+    """The reverse of `weights_table`."""
+    return {
+        row["name"]: np.frombuffer(row["bytes"], row["type"]).reshape(row["shape"])
+        for row in table.to_pylist()
+    }
