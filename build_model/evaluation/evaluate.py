@@ -1,0 +1,120 @@
+"""Read the test split, score it, and gather the figures overall and for each source."""
+
+import logging
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+from tqdm import tqdm
+
+from build_model.corpus.encode import Corpus, encode
+from build_model.corpus.reader import Reader
+from build_model.corpus.sampling import TOKENS_AT_ONCE, Questions, questions, sample_documents
+from build_model.evaluation.mixed import WITHOUT, score_mixture
+from build_model.evaluation.summary import Calibration, summarize
+from build_model.evaluation.tables import TablesScorer
+from build_model.evaluation.targets import RANKS, Targets
+from build_model.parallel import parallel_map
+from nextword.errors import NextwordError
+from nextword.mixture import Mixture
+from nextword.model import Model
+
+logger = logging.getLogger(__name__)
+
+_Tallies = dict[str, pd.DataFrame]
+
+
+def evaluate(model: Model, reader: Reader, no_split: bool, sample: int | None) -> dict[str, Any]:
+    """Score the documents on the test side of the model's split or, with `no_split`, all.
+
+    A mixed model scores a seeded `sample` of so many words, or all of them if that is None.
+    """
+    settings = model.folder.manifest["settings"]
+    share = 1 if no_split or not settings["test_share"] else settings["test_share"]
+    logger.info("Reading and tokenising the test text")
+    batches = (batch.select(batch.places < share) for batch in reader.batches())
+    corpus = encode(batches, model.vocabulary.tokenizer)
+    targets = Targets.of(corpus, model.vocabulary)
+    if not targets.is_target.any():
+        raise NextwordError(
+            "There are no words to score on the test side of the split. "
+            "If the model was not built from this text, score all of it with --no-split."
+        )
+    caveat = _caveat(model, reader, share)
+    if caveat:
+        logger.warning(caveat)
+
+    logger.info("Scoring")
+    if model.mixture:
+        documents, extras = _score_sample(model, model.mixture, corpus, targets, sample)
+    else:
+        scored = parallel_map(TablesScorer(model, targets).score, corpus.shards)
+        documents, extras = _side_by_side(_with_progress(scored, len(corpus.shards))), {}
+    sources = {
+        reader.read[number].name: _figures(group)
+        for number, group in documents.groupby(("tables", "source"))
+        if group["tables", "targets"].any()
+    }
+    test_words = sum(int(targets.is_target[shard.tokens].sum()) for shard in corpus.shards)
+    about = {"sources": sources, "test_words": test_words, "test_share": share, "caveat": caveat}
+    return _figures(documents) | extras | about
+
+
+def _score_sample(
+    model: Model, mixture: Mixture, corpus: Corpus, targets: Targets, words: int | None
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    sample = sample_documents(corpus, targets.is_target, words)
+    tables, calibration = TablesScorer(model, targets), Calibration()
+
+    def score(asked: Questions) -> dict[str, pd.DataFrame]:
+        tallies, shown, ranks = score_mixture(mixture, targets, asked)
+        calibration.add(shown, ranks)
+        return tables.score(asked.shard) | tallies
+
+    asked = questions(sample, corpus.forms, targets.is_target, model.vocabulary)
+    scored = _with_progress(parallel_map(score, asked), -(-len(sample.tokens) // TOKENS_AT_ONCE))
+    return _side_by_side(scored), {"calibration": calibration.bins()}
+
+
+def _with_progress(scored: Iterable[_Tallies], total: int) -> Iterable[_Tallies]:
+    bar: Iterable[_Tallies] = tqdm(scored, total=total, unit=" parts", leave=False, disable=None)
+    return bar
+
+
+def _side_by_side(scored: Iterable[_Tallies]) -> pd.DataFrame:
+    return pd.concat([pd.concat(tallies, axis=1) for tallies in scored])
+
+
+def _figures(documents: pd.DataFrame) -> dict[str, Any]:
+    parts = {name: summarize(documents[name]) for name in documents.columns.unique(level=0)}
+    whole = parts.get("mixture", parts["tables"])
+    signals = {
+        name.removeprefix(WITHOUT): {f"top{k}": whole[f"top{k}"] - part[f"top{k}"] for k in RANKS}
+        for name, part in parts.items()
+        if name.startswith(WITHOUT)
+    }
+    return whole | {
+        "baseline": parts["baseline"],
+        "tables": parts["tables"],
+        "signal_gains": signals,
+    }
+
+
+def _caveat(model: Model, reader: Reader, share: float) -> str | None:
+    """Why the scored documents may include some that the model trained on, if they may."""
+    settings = model.folder.manifest["settings"]
+    inflated = "If this is the text that the model was built from, the figures are inflated."
+    if not settings["test_share"]:
+        return f"The model kept no test split: it trained on all its documents. {inflated}"
+    if share > settings["test_share"]:
+        return f"Documents on the training side of the split are scored too. {inflated}"
+    built_as = {s["name"]: s["read_as"] for s in model.folder.manifest["corpus"]["sources"]}
+    for source in reader.read:
+        # A renamed file has no record of its own, so it is compared with all of them.
+        ways = [built_as[source.name]] if source.name in built_as else list(built_as.values())
+        if (source.read_as == "paragraphs") not in [way == "paragraphs" for way in ways]:
+            return (
+                f"{source.name} is read by {source.read_as}, unlike the training text, so its "
+                f"documents may have changed sides. {inflated}"
+            )
+    return None

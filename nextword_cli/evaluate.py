@@ -1,0 +1,61 @@
+"""`nextword evaluate`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from nextword_cli.options import (
+    choose_model,
+    corpus_options,
+    describe_reading,
+    json_option,
+    model_option,
+    open_corpus,
+    print_json,
+    tables_only_option,
+)
+
+
+@click.command()
+@corpus_options
+@model_option
+@click.option("--no-split", is_flag=True, help="Score every document, for text new to the model.")
+@tables_only_option
+@click.option(
+    "--sample",
+    type=click.IntRange(1),
+    default=200_000,
+    metavar="WORDS",
+    help="How many test words to score with a mixed model. Tables alone score them all.",
+)
+@click.option(
+    "--all", "everything", is_flag=True, help="Score every test word, however long it takes."
+)
+@json_option
+def evaluate(
+    model: Path | None,
+    no_split: bool,
+    tables_only: bool,
+    sample: int,
+    everything: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Measure accuracy on the test split of a corpus.
+
+    CORPUS defaults to data/raw. Use - for standard input.
+    """
+    from build_model.evaluation.evaluate import evaluate as measure
+    from build_model.evaluation.text_report import text_report
+    from nextword.model import Model
+
+    loaded = Model.load(choose_model(model), tables_only)
+    settings = loaded.folder.manifest["settings"]
+    reader = open_corpus(options, settings["tokenized"], settings["layout"])
+    figures = measure(loaded, reader, no_split, None if everything else sample)
+    click.echo(describe_reading(reader), err=True)
+    if as_json:
+        print_json(figures | {"skipped": reader.skipped})
+    else:
+        click.echo(text_report(figures))

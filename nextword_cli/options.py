@@ -1,0 +1,113 @@
+"""Options and output that several subcommands share."""
+
+import io
+import json
+import math
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from build_model.corpus.reader import Reader
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+DEFAULT_CORPUS = Path("data/raw")
+_FILES_SHOWN = 25
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+model_option = click.option(
+    "--model",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The model. By default ./model if there is one, else the shipped model.",
+)
+tables_only_option = click.option(
+    "--tables-only", is_flag=True, help="Use the Kneser-Ney tables and nothing else."
+)
+
+
+class Number(click.FloatRange):
+    """A range that also refuses "nan" and "inf"."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """The number, if it is finite and in range."""
+        number = super().convert(value, param, ctx)
+        return number if math.isfinite(number) else self.fail(f"{value} is no number.", param, ctx)
+
+
+def choose_model(path: Path | None) -> Path:
+    """The model folder to use, which is named on standard error."""
+    from nextword.folder import MANIFEST, shipped_model
+
+    if path is None and not Path("model", MANIFEST).exists():
+        click.echo("Using the shipped model.", err=True)
+        return shipped_model()
+    path = path or Path("model")
+    click.echo(f"Using the model in {path}.", err=True)
+    return path
+
+
+def _check_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> Any:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+    except LookupError as error:
+        raise click.BadParameter(f"{name!r} is not the name of a text encoding.") from error
+    return name
+
+
+def corpus_options(command: Command) -> Command:
+    """CORPUS and the options that say how to read it, for `open_corpus`."""
+    layouts = click.Choice(["auto", "lines", "paragraphs"])
+    options = [
+        click.argument("corpus", nargs=-1, type=click.Path(path_type=Path, allow_dash=True)),
+        click.option(
+            "--include",
+            multiple=True,
+            metavar="PATTERN",
+            help="Read only files whose name has this in it. Can be repeated.",
+        ),
+        click.option("--column", metavar="NAME", help="The column of a table that holds the text."),
+        click.option(
+            "--encoding",
+            metavar="NAME",
+            callback=_check_encoding,
+            help="Needed unless the text is UTF-8, UTF-16 or Windows-1252.",
+        ),
+        click.option("--layout", type=layouts, help="A document a line, or wrapped paragraphs."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def open_corpus(options: dict[str, Any], tokenized: bool, layout: str = "auto") -> "Reader":
+    """A reader, from the values of `corpus_options`, which are taken out of `options`."""
+    from build_model.corpus.reader import Reader, ReadOptions
+
+    options["layout"] = options["layout"] or layout
+    how = ReadOptions(*map(options.pop, ("include", "column", "encoding", "layout")))
+    return Reader(options.pop("corpus") or [DEFAULT_CORPUS], how, tokenized)
+
+
+def describe_reading(reader: "Reader") -> str:
+    """What was read, which way, and what was skipped."""
+    read = [
+        f"Read {file.name}: {file.documents:,} documents, by {file.read_as}, {file.encoding}"
+        for file in reader.read
+    ]
+    skipped = [f"Skipped {name}: {reason}" for name, reason in reader.skipped.items()]
+    lines = []
+    for some, verb in ((read, "Read"), (skipped, "Skipped")):
+        lines += islice(some, _FILES_SHOWN)
+        if len(some) > _FILES_SHOWN:
+            lines.append(f"{verb} {len(some) - _FILES_SHOWN:,} more files, which --json lists")
+    return "\n".join(lines)
+
+
+def print_json(result: object) -> None:
+    """On one line, so that several results make JSON Lines."""
+    click.echo(json.dumps(result))
