@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from nextword.typos import bare
+
 _RUN = re.compile(r"(.)\1{2,}")
 
 
@@ -16,9 +18,13 @@ class Blocklist:
         self._patterns = re.compile("|".join(wild) or "(?!)")
 
     def __contains__(self, word: str) -> bool:
-        """Whether a word is listed, in any case, stretched ("daaamn") or with an ending ("'s")."""
+        """Whether a word is listed, in any case, stretched ("daaamn"), accented or with "'s"."""
         word = word.lower()
         spellings = {word, word.partition("'")[0]}
+        if not word.isascii():
+            spellings.add(bare(word))
+        if len(word) > 3 and word[-1] == word[-2]:
+            spellings.add(word[:-1])
         if _RUN.search(word):
             spellings |= {_RUN.sub(run, form) for form in spellings for run in (r"\1", r"\1\1")}
         return any(form in self._words or self._patterns.fullmatch(form) for form in spellings)

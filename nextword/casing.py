@@ -1,9 +1,12 @@
 """Write a suggested word with the capitals that its place calls for."""
 
+from itertools import takewhile
+
 import numpy as np
 import pyarrow as pa
 
 from nextword.arrays import as_numpy
+from nextword.tokenizer import UNKNOWN_ID, SpaceTokenizer, opens_sentence
 from nextword.vocabulary import Vocabulary
 
 
@@ -19,13 +22,33 @@ class Casing:
         self._vocabulary = vocabulary
         self._previous, self._words = as_numpy(capitals["previous"]), as_numpy(capitals["word"])
 
-    def write(self, tokens: list[str], words: list[str]) -> list[str]:
-        """`words`, given in their usual spellings, as they should follow `tokens`."""
-        if self._vocabulary.tokenizer.needs_capital(tokens):
-            return list(map(capitalize, words))
-        if not tokens[-1].istitle():
+    def write(self, tokens: list[str], typed: str, words: list[str]) -> list[str]:
+        """`words`, given in their usual spellings, as they should follow `tokens` and `typed`."""
+        if isinstance(self._vocabulary.tokenizer, SpaceTokenizer):
             return words
-        previous, *ids = self._vocabulary.ids([tokens[-1], *words])
-        first, last = self._previous.searchsorted(np.array([previous, previous + 1], np.uint16))
-        in_names = self._words[first:last]
-        return [capitalize(w) if id_ in in_names else w for w, id_ in zip(words, ids, strict=True)]
+        if "’" in typed:
+            words = [word.replace("'", "’") for word in words]
+        if typed.isupper() and (len(typed) > 1 or self._is_shouting(tokens)):
+            return [word.upper() for word in words]
+        if typed:
+            return list(map(capitalize, words)) if typed[0].isupper() else words
+        if self._is_shouting(tokens):
+            return [word.upper() for word in words]
+        if opens_sentence(tokens):
+            return list(map(capitalize, words))
+        return self._in_names(tokens[-1], words) if tokens[-1].istitle() else words
+
+    def _is_shouting(self, tokens: list[str]) -> bool:
+        """Whether the last words are in capitals, two of them without being "I" or "NASA"."""
+        last = [token for token in tokens[-8:] if self._vocabulary.tokenizer.is_word(token)]
+        shouted = list(takewhile(str.isupper, reversed(last)))
+        if len(shouted) < 2:
+            return False
+        ids = self._vocabulary.ids(shouted).tolist()
+        return sum(self._vocabulary.spellings[n].islower() for n in ids if n != UNKNOWN_ID) >= 2
+
+    def _in_names(self, last: str, words: list[str]) -> list[str]:
+        previous, *ids = self._vocabulary.ids([last, *words])
+        span = self._previous.searchsorted(np.array([previous, previous + 1], np.uint16))
+        capitals = self._words[slice(*span)]
+        return [capitalize(w) if n in capitals else w for w, n in zip(words, ids, strict=True)]

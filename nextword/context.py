@@ -59,13 +59,12 @@ def _context_starts(ids: Ints, document_starts: Ints, ends: Ints) -> Ints:
 class TailReader:
     """Tokenises only the end of a text, so that a novel costs no more than a paragraph."""
 
-    def __init__(self, tokenizer: Tokenizer, reach: int) -> None:
+    def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenize = tokenizer.tokens
         self._remembered = lru_cache(maxsize=4096)(tokenizer.tokens)
-        self._reach = reach
 
     def tokens(self, text: str) -> list[str]:
-        """`START`, then all the text's tokens, or more than `reach` of its last ones."""
+        """`START`, then all the text's tokens, or more of its last ones than a context holds."""
         tail = text.rstrip(" \t")[-LONGEST_TEXT:].replace("\n", " \n ")
         backwards: list[str] = []
         for chunk in reversed(tail.split(" ")):
@@ -73,7 +72,7 @@ class TailReader:
             for token in reversed(self._remembered(chunk) if is_short else self._tokenize(chunk)):
                 if token != END or backwards[-1:] != [END]:
                     backwards.append(token)
-            if len(backwards) > self._reach + 1:
+            if len(backwards) > LONGEST_CONTEXT + 1:
                 break
         if backwards[-1:] == [END]:
             backwards.pop()

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from nextword.errors import NextwordError
 from nextword.followers import Block, Blocks
 
 FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
+MANIFEST, EVALUATION = "manifest.json", "evaluation.json"
 # A file's name ends in the start of its checksum, so a new model never overwrites an old one.
 FILE_NAME = re.compile(r"(?P<name>[a-z]+(?:-[a-z]+|-\d{3,})?)-(?P<tag>[0-9a-f]{8})\.parquet")
 
@@ -63,6 +64,14 @@ class ModelFolder:
                 raise self._damaged(f"{name} is missing")
             if file_checksum(path / name) != record["sha256"]:
                 raise self._damaged(f"{name} does not match its checksum")
+
+    def evaluation(self) -> dict[str, Any] | None:
+        """What `nextword evaluate --save` measured of this very model, if anything."""
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            record: dict[str, Any] = json.loads((self.path / EVALUATION).read_bytes())
+            if record["model"] == self.manifest["checksum"]:
+                return record
+        return None
 
     def files(self, name: str) -> list[Path]:
         """The file of a table, or its numbered parts in order."""

@@ -1,17 +1,22 @@
 """Text in, suggestions out."""
 
+from copy import copy
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from nextword.context import LONGEST_CONTEXT, Contexts, TailReader
+from nextword.arrays import Floats, Ints
+from nextword.completion import Completer
+from nextword.context import LONGEST_CONTEXT, LONGEST_TEXT, TailReader
+from nextword.explanation import Explanation, explain
 from nextword.folder import shipped_model
 from nextword.model import Model
-from nextword.passage import Passage
+from nextword.outlook import Outlook
+from nextword.personal import Writing
+from nextword.tokenizer import normalize
 
-_TABLES_REACH = 8  # tokens: three for the tables, and a few marks between them and a full stop
+_REMEMBERED_OUTLOOKS = 512  # a word's letters all share one, and so does the space before them
 
 
 class Suggestion(NamedTuple):
@@ -26,8 +31,9 @@ class Predictor:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        reach = LONGEST_CONTEXT if model.mixture else _TABLES_REACH
-        self._reader = TailReader(model.vocabulary.tokenizer, reach)
+        self._reader = TailReader(model.vocabulary.tokenizer)
+        self._completer = Completer(model.vocabulary)
+        self._listen_to(None, _REMEMBERED_OUTLOOKS)
 
     @classmethod
     def load(
@@ -36,19 +42,50 @@ class Predictor:
         """The model in a folder, or the shipped one. `tables_only` gives plain Kneser-Ney."""
         return cls(Model.load(shipped_model() if path is None else Path(path), tables_only))
 
+    def adapted_to(self, writing: str) -> "Predictor":
+        """A predictor that sounds like the author of `writing`. This one is left as it is."""
+        adapted = copy(self)
+        adapted._listen_to(Writing(writing, self.model.vocabulary), remembered=4)
+        return adapted
+
     def predict(self, text: str, k: int = 5) -> list[Suggestion]:
         """The `k` likeliest words after `text`, with or without a final space, best first."""
+        return self.suggest(self._reader.tokens(text), "", k)
+
+    def complete(self, text: str, k: int = 5) -> list[Suggestion]:
+        """Up to `k` whole words to replace the one being typed. After a space, as `predict`."""
+        tail = text[-LONGEST_TEXT:]
+        typed = self.model.vocabulary.tokenizer.unfinished_word(tail)
+        if not typed and tail[-1:].isalnum():  # the end of a link, a handle or a number
+            return []
+        return self.suggest(self._reader.tokens(text[: len(text) - len(typed)]), typed, k)
+
+    def suggest(self, tokens: list[str], typed: str, k: int) -> list[Suggestion]:
+        """`predict` and `complete` for ready tokens, and the letters of the next word so far."""
         if k < 0:
             raise ValueError(f"k is a number of words and cannot be {k}")
-        model, vocabulary = self.model, self.model.vocabulary
-        k = min(k, len(vocabulary) + LONGEST_CONTEXT)
-        tokens = self._reader.tokens(text)
-        passage = Passage.of(tokens, vocabulary)
-        contexts = Contexts.at(passage, np.array([len(tokens)]))
-        if model.mixture:
-            words, p = model.mixture.forecast(contexts).best(k)
+        outlook = self._outlook(tuple(tokens))
+        if typed:
+            letters = normalize(typed).replace("İ", "i").lower()
+            words, p = self._completer.complete(letters, outlook, k)
         else:
-            words, p = model.tables.best(model.tables.rows(contexts.history), k)
-        found = p[0] > 0
-        usual = [passage.spelling(word, vocabulary) for word in words[0, found].tolist()]
-        return list(map(Suggestion, model.casing.write(tokens, usual), p[0, found].tolist()))
+            words, p = self._best(outlook, k)
+        return list(map(Suggestion, self._write(outlook, words, typed), p.tolist()))
+
+    def explain(self, text: str, k: int = 5) -> list[Explanation]:
+        """For each of `predict`'s words, what each n-gram order and each signal gave to it."""
+        outlook = self._outlook(tuple(self._reader.tokens(text)))
+        words, _ = self._best(outlook, k)
+        return explain(self.model, outlook, words, self._write(outlook, words, ""))
+
+    def _listen_to(self, writing: Writing | None, remembered: int) -> None:
+        model = self.model  # not self, or the cache would keep a forgotten sample alive
+        self._outlook = lru_cache(remembered)(lambda tokens: Outlook(model, list(tokens), writing))
+
+    def _best(self, outlook: Outlook, k: int) -> tuple[Ints, Floats]:
+        words, p = outlook.forecast.best(min(k, len(self.model.vocabulary) + LONGEST_CONTEXT))
+        return words[p > 0], p[p > 0]
+
+    def _write(self, outlook: Outlook, words: Ints, typed: str) -> list[str]:
+        usual = list(map(outlook.spelling, words.tolist()))
+        return self.model.casing.write(outlook.passage.tokens, typed, usual)

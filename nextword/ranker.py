@@ -27,8 +27,13 @@ def layers(
     return first, second, second @ weights["v"] + words @ weights["u"] + weights["d"]
 
 
+def odds(scores: Floats) -> Floats:
+    """How many times likelier each word is than all non-candidates together."""
+    return np.exp(np.minimum(scores, 60), dtype=float)
+
+
 def normalize(scores: Floats, lengths: Ints) -> tuple[Floats, Floats]:
     """Each candidate's probability, and for each context that of all other words."""
-    odds = np.exp(scores.clip(-60, 60), dtype=float)
-    others = 1 / (1 + np.add.reduceat(odds, np.cumsum(lengths) - lengths))
-    return odds * np.repeat(others, lengths), others
+    against_others = odds(scores)
+    others = 1 / (1 + np.add.reduceat(against_others, np.cumsum(lengths) - lengths))
+    return against_others * np.repeat(others, lengths), others

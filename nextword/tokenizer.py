@@ -17,6 +17,7 @@ UNKNOWN, START, END = CONTROL_TOKENS = ("<unk>", "<s>", "</s>")
 UNKNOWN_ID, START_ID, END_ID = range(3)
 OPENING_QUOTE = "<quote>"
 CASE_SHAPES = 3
+LONGEST_WORD = 64  # letters; anything longer is never suggested
 
 # C1 controls in real text are Windows-1252 punctuation that was once read as Latin-1.
 _REPAIRS = {chr(code): bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0)}
@@ -68,6 +69,8 @@ _MARKS: dict[str | None, str] = {name: f"<{name}>" for name in _RULES} | {"end":
 _OPENERS = {
     _MARKS[name] for name in ("quote", "unquote", "open", "close", "dash", "emoji", "symbol")
 }
+_APOSTROPHES = "'\u2018\u2019\u02bc\u00b4`"
+_WORD_CHARACTERS = re.compile(rf"(?:{_LETTER}|[{_APOSTROPHES}{_ACCENTS}\u200c\u200d])+")
 _FIELD = re.compile(r"[^ \t\n\r\v\f]+|[\n\r]")
 
 
@@ -105,6 +108,14 @@ class Tokenizer:
                 tokens.append(_MARKS[rule])
         return tokens
 
+    def unfinished_word(self, text: str) -> str:
+        """The very characters of the word that `text` stops in, or nothing if it stops in none."""
+        backwards = _WORD_CHARACTERS.match(text[: -LONGEST_WORD - 1 : -1])
+        word = backwards[0][::-1].lstrip(_APOSTROPHES) if backwards else ""
+        ending = self.tokens(text[-4 * LONGEST_WORD :].rsplit(" ", 1)[-1])[-1:]
+        # In a link or a handle, the same letters are not a word.
+        return word if word and self.tokens(word) == ending else ""
+
     def _is_abbreviation(self, word: str) -> bool:
         is_initial = len(word) == 1 and word.isupper() and word != "I"
         return is_initial or word.lower() in self.abbreviations
@@ -117,10 +128,6 @@ class Tokenizer:
         """Whether a token can be a suggestion and counts as a target."""
         return token[0] != "<"
 
-    def needs_capital(self, tokens: list[str]) -> bool:
-        """Whether a word after these tokens would be the first of its sentence."""
-        return next(token for token in reversed(tokens) if token not in _OPENERS) in (START, END)
-
 
 class SpaceTokenizer(Tokenizer):
     """For ready-made tokens: a line is a sentence, spaces separate, and nothing is cleaned."""
@@ -132,6 +139,10 @@ class SpaceTokenizer(Tokenizer):
             for field in _FIELD.findall(text)
         ]
 
+    def unfinished_word(self, text: str) -> str:
+        """Whatever follows the last white space."""
+        return "" if text[-1:].isspace() else "".join(text.split()[-1:])
+
     def fold(self, token: str) -> str:
         """Case is kept."""
         return token
@@ -139,10 +150,6 @@ class SpaceTokenizer(Tokenizer):
     def is_word(self, token: str) -> bool:
         """Anything with a letter or a digit in it."""
         return token not in CONTROL_TOKENS and any(map(str.isalnum, token))
-
-    def needs_capital(self, tokens: list[str]) -> bool:  # noqa: ARG002
-        """Never: tokens are suggested as they were given."""
-        return False
 
 
 def make_tokenizer(tokenized: bool, abbreviations: Iterable[str]) -> Tokenizer:
@@ -159,3 +166,8 @@ def is_boundary(ids: Ints) -> Mask:
 def case_shape(token: str) -> int:
     """0 for "word" and for marks, 1 for "Word", 2 for "WORD"."""
     return 0 if not token[0].isupper() else 2 if len(token) > 1 and token.isupper() else 1
+
+
+def opens_sentence(tokens: list[str]) -> bool:
+    """Whether a word after these tokens, which begin with `START`, would start a sentence."""
+    return next(token for token in reversed(tokens) if token not in _OPENERS) in (START, END)

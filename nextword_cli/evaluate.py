@@ -32,6 +32,7 @@ from nextword_cli.options import (
 @click.option(
     "--all", "everything", is_flag=True, help="Score every test word, however long it takes."
 )
+@click.option("--save", is_flag=True, help="Keep the figures with the model, for its page.")
 @json_option
 def evaluate(
     model: Path | None,
@@ -39,6 +40,7 @@ def evaluate(
     tables_only: bool,
     sample: int,
     everything: bool,
+    save: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -47,9 +49,14 @@ def evaluate(
     CORPUS defaults to data/raw. Use - for standard input.
     """
     from build_model.evaluation.evaluate import evaluate as measure
+    from build_model.evaluation.record import save_evaluation
     from build_model.evaluation.text_report import text_report
     from nextword.model import Model
 
+    if save and tables_only:
+        raise click.UsageError(
+            "--save keeps the whole model's figures, so leave out --tables-only."
+        )
     loaded = Model.load(choose_model(model), tables_only)
     settings = loaded.folder.manifest["settings"]
     reader = open_corpus(options, settings["tokenized"], settings["layout"])
@@ -59,3 +66,5 @@ def evaluate(
         print_json(figures | {"skipped": reader.skipped})
     else:
         click.echo(text_report(figures))
+    if save:
+        save_evaluation(loaded.folder, figures)

@@ -10,6 +10,7 @@ from tqdm import tqdm
 from build_model.corpus.encode import Corpus, encode
 from build_model.corpus.reader import Reader
 from build_model.corpus.sampling import TOKENS_AT_ONCE, Questions, questions, sample_documents
+from build_model.evaluation.keystrokes import keystrokes_saved
 from build_model.evaluation.mixed import WITHOUT, score_mixture
 from build_model.evaluation.summary import Calibration, summarize
 from build_model.evaluation.tables import TablesScorer
@@ -18,9 +19,11 @@ from build_model.parallel import parallel_map
 from nextword.errors import NextwordError
 from nextword.mixture import Mixture
 from nextword.model import Model
+from nextword.predictor import Predictor
 
 logger = logging.getLogger(__name__)
 
+_WORDS_PER_TYPED = 20  # typing a word letter by letter is that much slower than scoring it
 _Tallies = dict[str, pd.DataFrame]
 
 
@@ -50,6 +53,11 @@ def evaluate(model: Model, reader: Reader, no_split: bool, sample: int | None) -
     else:
         scored = parallel_map(TablesScorer(model, targets).score, corpus.shards)
         documents, extras = _side_by_side(_with_progress(scored, len(corpus.shards))), {}
+    logger.info("Typing a sample, to count keystrokes")
+    typed = sample_documents(
+        corpus, targets.is_target, max(1, (sample or 10**6) // _WORDS_PER_TYPED)
+    )
+    extras |= keystrokes_saved(Predictor(model), typed, corpus.forms)
     sources = {
         reader.read[number].name: _figures(group)
         for number, group in documents.groupby(("tables", "source"))

@@ -21,8 +21,12 @@ def text_report(figures: dict[str, Any]) -> str:
         for name, part in [*figures["sources"].items(), ("All sources", figures)]
     }
     notes = "± is half of a 95% interval. The baseline always suggests the five commonest words."
+    saved = (
+        f"Keystrokes saved with five suggestions: {_with_margin(figures, 'keystrokes_saved')}, "
+        f"on {figures['keystroke_words']:,} words."
+    )
     mixture = _about_mixture(figures) if figures["signal_gains"] else []
-    return "\n\n".join(filter(None, [_table(rows), notes, *mixture, figures["caveat"]]))
+    return "\n\n".join(filter(None, [_table(rows), notes, *mixture, saved, figures["caveat"]]))
 
 
 def _about_mixture(figures: dict[str, Any]) -> list[str]:
@@ -44,11 +48,12 @@ def _about_mixture(figures: dict[str, Any]) -> list[str]:
 
 
 def _accuracy(figures: dict[str, Any]) -> dict[str, str]:
-    cells = {}
-    for k in RANKS:
-        low, high = figures[f"top{k}_interval"]
-        cells[f"top-{k}"] = f"{figures[f'top{k}']:.2%} ±{50 * (high - low):.2f}"
-    return cells
+    return {f"top-{k}": _with_margin(figures, f"top{k}") for k in RANKS}
+
+
+def _with_margin(figures: dict[str, Any], key: str) -> str:
+    low, high = figures[f"{key}_interval"]
+    return f"{figures[key]:.2%} ±{50 * (high - low):.2f}"
 
 
 def _table(rows: dict[str, dict[str, str]], header: bool = True) -> str:

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-_LONGEST_WORD = 64
+from nextword.tokenizer import LONGEST_WORD
+
 _KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEY_RUNS = [row[at : at + 5] for row in _KEY_ROWS for at in range(len(row) - 4)]
 # A letter or syllable four times running, or five neighbouring keys.
@@ -15,9 +16,7 @@ _ENOUGH_WORDS = 5000  # distinct ones, to know which letter sequences a language
 
 def find_nonsense(spellings: Sequence[str]) -> set[str]:
     """Those of a corpus's distinct words that are mashed keys or unlike all its other words."""
-    found = {
-        word for word in spellings if len(word) > _LONGEST_WORD or _MASHED.search(word.lower())
-    }
+    found = {word for word in spellings if len(word) > LONGEST_WORD or _MASHED.search(word.lower())}
     if len(spellings) < _ENOUGH_WORDS:
         return found
     text = " ".join(spellings[: 4 * _ENOUGH_WORDS]).lower()

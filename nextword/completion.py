@@ -1,0 +1,51 @@
+"""Finish the word being typed, as a noisy channel: P(word | context) × P(typed | word)."""
+
+from functools import cached_property
+
+import numpy as np
+
+from nextword.arrays import Floats, Ints
+from nextword.outlook import Outlook
+from nextword.typos import Channel
+from nextword.vocabulary import Vocabulary
+
+# Thousands of words can match, so two cheaper guesses narrow them before the whole model is asked.
+_BY_FREQUENCY, _BY_TABLES = 400, 40
+
+
+class Completer:
+    """Searches for the words that could be what is being typed."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+
+    @cached_property
+    def _channel(self) -> Channel:
+        return Channel([word.lower() for word in self._vocabulary.words])
+
+    def complete(self, typed: str, outlook: Outlook, k: int) -> tuple[Ints, Floats]:
+        """The `k` best words, and their probabilities given that one of the matches is meant."""
+        words, likelihood = self._channel.match(typed)
+        allowed = self._vocabulary.can_suggest[words]
+        words, likelihood = words[allowed], likelihood[allowed]
+        if len(words) > k + _BY_TABLES:
+            chosen = _highest(self._vocabulary.frequencies[words] * likelihood, k + _BY_FREQUENCY)
+            by_tables = outlook.tables.probabilities(words[None, chosen])[0]
+            chosen = chosen[_highest(by_tables * likelihood[chosen], k + _BY_TABLES)]
+            expected = words.searchsorted(outlook.expected).clip(max=len(words) - 1)
+            chosen = np.union1d(chosen, expected[words[expected] == outlook.expected])
+            words, likelihood = words[chosen], likelihood[chosen]
+        found = [(words, likelihood), *(new.match(typed) for new in outlook.new_words)]
+        words, likelihood = (np.concatenate(parts) for parts in zip(*found, strict=True))
+        if not len(words):
+            return words, likelihood
+        joint = outlook.forecast.probabilities(words[None])[0] * likelihood
+        best = np.argsort(-joint, kind="stable")[:k]
+        return words[best], joint[best] / joint.sum()
+
+
+def _highest(scores: Floats, count: int) -> Ints:
+    """Where the `count` highest scores are, in their own order."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    return np.sort(np.argpartition(scores, -count)[-count:])

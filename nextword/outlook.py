@@ -1,0 +1,58 @@
+"""All that is known after one text. It is kept between keys, while the next word is typed."""
+
+from functools import cached_property
+
+import numpy as np
+
+from nextword.arrays import Ints
+from nextword.context import Contexts
+from nextword.forecast import Forecast, TablesForecast
+from nextword.mixture import MixedForecast
+from nextword.model import Model
+from nextword.passage import Passage
+from nextword.personal import Writing
+from nextword.typos import NewWords
+
+
+class Outlook:
+    """`forecast` is the last of up to three layers: the tables, the mixture, the writer's own."""
+
+    def __init__(self, model: Model, tokens: list[str], writing: Writing | None) -> None:
+        self._vocabulary, self._writing = model.vocabulary, writing
+        self.passage = Passage.of(tokens, model.vocabulary, writing.identities if writing else {})
+        self.contexts = Contexts.at(self.passage, np.array([len(tokens)]))
+        self.tables = TablesForecast(model.tables, self.contexts)
+        self.mixed: MixedForecast | None = None
+        if model.mixture:
+            self.mixed = model.mixture.forecast(self.contexts)
+        self.general: Forecast = self.mixed or self.tables
+        self.forecast = writing.adapt(self.general, self.contexts) if writing else self.general
+
+    @cached_property
+    def expected(self) -> Ints:
+        """Words that something in the context points to, however rare they are."""
+        parts = [self._in_context]
+        if self.mixed:
+            parts.append(self.mixed.candidates[0])
+        if self._writing:
+            parts.append(self._writing.words)
+        return np.concatenate(parts)
+
+    @cached_property
+    def new_words(self) -> list[NewWords]:
+        """The words outside the vocabulary that may be suggested here."""
+        in_reach = set(self._in_context.tolist())
+        typed = {word: n for word, n in self.passage.new_words.items() if n in in_reach}
+        return [NewWords(typed), *([self._writing.new_words] if self._writing else [])]
+
+    @property
+    def _in_context(self) -> Ints:
+        return self.passage.identities[self.contexts.starts[0] :]
+
+    def spelling(self, identity: int) -> str:
+        """A word's usual spelling or, for a new word, the one that it was last typed with."""
+        if identity < len(self._vocabulary):
+            return self._vocabulary.spellings[identity]
+        if self._writing and identity in self._writing.spellings:
+            return self._writing.spellings[identity]
+        return self.passage.tokens[np.flatnonzero(self.passage.identities == identity)[-1]]
