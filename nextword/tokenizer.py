@@ -116,6 +116,11 @@ class Tokenizer:
         # In a link or a handle, the same letters are not a word.
         return word if word and self.tokens(word) == ending else ""
 
+    def rest_of_word(self, text: str) -> str:
+        """The characters at the start of `text` that would carry on a word before it."""
+        forwards = _WORD_CHARACTERS.match(text)
+        return forwards[0].rstrip(_APOSTROPHES) if forwards else ""
+
     def _is_abbreviation(self, word: str) -> bool:
         is_initial = len(word) == 1 and word.isupper() and word != "I"
         return is_initial or word.lower() in self.abbreviations

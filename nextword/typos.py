@@ -57,7 +57,7 @@ class Channel:
         return words, likelihood
 
     def _with_slips(self, keys: list[int]) -> tuple[Ints, Floats]:
-        """Follow each word through the typed letters, in step or after one of four kinds of slip."""
+        """Follow each word through the typed letters, in step or after one of four slips."""
         one, two = self._letters[:2]
         near = np.flatnonzero(
             (one == keys[0]) | (two == keys[1]) | (one == keys[1]) | (two == keys[0])

@@ -17,7 +17,8 @@ def serve(port: int, host: str, model: Path | None) -> None:
     """Serve the web page."""
     import uvicorn
 
-    from nextword.web.app import LARGEST_MESSAGE, create_app
+    from nextword.web.app import create_app
+    from nextword.web.frames import LARGEST_MESSAGE
 
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
