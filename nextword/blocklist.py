@@ -23,7 +23,7 @@ class Blocklist:
         spellings = {word, word.partition("'")[0]}
         if not word.isascii():
             spellings.add(bare(word))
-        if len(word) > 3 and word[-1] == word[-2]:
+        if len(word) > 3 and word[-1] == word[-2] != "s":  # "assess" is not a long "asses"
             spellings.add(word[:-1])
         if _RUN.search(word):
             spellings |= {_RUN.sub(run, form) for form in spellings for run in (r"\1", r"\1\1")}

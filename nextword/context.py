@@ -15,6 +15,7 @@ LONGEST_TEXT = 4000  # characters before the caret that are ever looked at
 LONGEST_CONTEXT = 160  # tokens
 _SHORTEST_CUT_CONTEXT = 40
 _LONGEST_REMEMBERED_CHUNK = 32
+_MULTIPLIERS = np.full(16, 0x9E3779B1, np.uint32).cumprod(dtype=np.uint32)
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,14 @@ class Contexts:
 def _context_starts(ids: Ints, document_starts: Ints, ends: Ints) -> Ints:
     """Where each context begins: with its document or, in a long one, at a sentence's start.
 
-    Of the starts in reach, the one whose next two words hash highest wins. That depends on the
+    Of the starts in reach, the one whose next few words hash highest wins. That depends on the
     text alone and changes only every 60 tokens or so, which lets work carry over between keys.
     """
     starts = document_starts.copy()
     is_cut = ends - starts > LONGEST_CONTEXT
     if is_cut.any():
-        mixed = (ids[1:-1].astype(np.uint32) << 16 | ids[2:]) * np.uint32(0x9E3779B1)
-        priority = mixed >> 1 | is_boundary(ids[:-2]).astype(np.uint32) << 31
+        hashes = np.convolve(ids, _MULTIPLIERS, "valid")
+        priority = hashes >> 1 | is_boundary(ids[: len(hashes)]).astype(np.uint32) << 31
         earliest = ends[is_cut] - LONGEST_CONTEXT
         in_reach = sliding_window_view(priority, LONGEST_CONTEXT - _SHORTEST_CUT_CONTEXT)
         starts[is_cut] = earliest + in_reach[earliest].argmax(axis=1)

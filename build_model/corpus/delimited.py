@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from build_model.corpus.columns import choose_column, is_wanted_name
-from build_model.corpus.decoding import LONGEST_LINE
+from build_model.corpus.decoding import LONGEST_LINE, NotTextError
 from nextword.errors import NextwordError
 
 _SAMPLE_LINES = 1000
@@ -50,6 +50,8 @@ def read_delimited(
     sample = list(islice(lines, _SAMPLE_LINES))
     dialect, rows = _find_dialect(sample, column)
     first_line, header, is_named = _find_header(rows, column)
+    if not any(line.strip(" \t,;") for line in sample):
+        raise NotTextError(file, "empty")
     body = [row for line, row in rows if line > first_line]
     has_header = is_named or _looks_like_header(header, body)
     names = [str(number + 1) for number in range(len(header))]
