@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from nextword.typos import bare
 
@@ -16,8 +17,12 @@ class Blocklist:
         self._words = frozenset(self.entries)
         wild = [re.escape(entry).replace(r"\*", ".*") for entry in self.entries if "*" in entry]
         self._patterns = re.compile("|".join(wild) or "(?!)")
+        self._is_blocked = lru_cache(maxsize=1024)(self._check)  # a name is checked at every key
 
     def __contains__(self, word: str) -> bool:
+        return self._is_blocked(word)
+
+    def _check(self, word: str) -> bool:
         """Whether a word is listed, in any case, stretched ("daaamn"), accented or with "'s"."""
         word = word.lower()
         spellings = {word, word.partition("'")[0]}

@@ -21,7 +21,7 @@ class Completer:
 
     @cached_property
     def _channel(self) -> Channel:
-        return Channel([word.lower() for word in self._vocabulary.words])
+        return Channel(self._vocabulary.words)
 
     def complete(self, typed: str, outlook: Outlook, k: int) -> tuple[Ints, Floats]:
         """The `k` best words, and their probabilities given that one of the matches is meant."""

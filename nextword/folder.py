@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -80,23 +79,22 @@ class ModelFolder:
 
     def table(self, name: str) -> pa.Table:
         """A table that is in one file."""
-        with _open(self.files(name)[0]) as file:
-            return file.read(use_threads=False)
+        with pq.ParquetFile(self.files(name)[0]) as file:
+            return _without_leftovers(file.read(use_threads=False))
 
     def blocks(self, name: str) -> Blocks:
-        """A table of followers, read a little at a time to keep the peak of memory low."""
-        paths = self.files(name)
-
-        def read() -> Iterator[Block]:
-            for path in paths:
-                with _open(path) as file:
-                    yield from map(Block.from_arrow, file.iter_batches(1 << 13, use_threads=False))
-
-        footers = [pq.read_metadata(path) for path in paths]
-        groups = [footer.row_group(n) for footer in footers for n in range(footer.num_row_groups)]
-        contexts = sum(group.num_rows for group in groups)
-        entries = sum(group.column(group.num_columns - 1).num_values for group in groups)
-        return Blocks(read(), contexts, entries)
+        """A table of followers, read a row group at a time to keep the peak of memory low."""
+        files = [pq.ParquetFile(path, pre_buffer=False) for path in self.files(name)]
+        parts = [(file, n) for file in files for n in range(file.num_row_groups)]
+        groups = [file.metadata.row_group(n) for file, n in parts]
+        tables = (
+            _without_leftovers(file.read_row_group(n, use_threads=False)) for file, n in parts
+        )
+        return Blocks(
+            (Block.from_arrow(rows) for table in tables for rows in table.to_batches()),
+            contexts=sum(group.num_rows for group in groups),
+            entries=sum(group.column(group.num_columns - 1).num_values for group in groups),
+        )
 
     def _damaged(self, fault: str) -> NextwordError:
         return NextwordError(
@@ -104,5 +102,6 @@ class ModelFolder:
         )
 
 
-def _open(path: Path) -> pq.ParquetFile:
-    return pq.ParquetFile(pa.OSFile(str(path)), pre_buffer=False)
+def _without_leftovers(table: pa.Table) -> pa.Table:
+    pa.default_memory_pool().release_unused()  # or Arrow keeps its buffers, tens of megabytes
+    return table

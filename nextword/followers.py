@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,8 @@ from nextword.arrays import Ints, as_numpy, offsets_of
 from nextword.errors import NextwordError
 
 NO_WORD = 2**16 - 1
+_LOWEST_AND_HIGHEST = np.array([0, NO_WORD])
+_SCAN_STEP = 1 << 15
 _KEY_COLUMNS = ("kind", "last", "second_last", "third_last")
 
 
@@ -85,7 +88,6 @@ class Followers:
     def __init__(self, source: Blocks) -> None:
         self.contexts = np.full(source.contexts + 1, np.iinfo(np.int64).max)
         self.totals = np.zeros(source.contexts + 1, np.float32)
-        self._offsets = np.full(source.contexts + 2, source.entries, np.int32)
         self._ranked = np.full(source.entries + 1, NO_WORD, np.uint16)
         # An entry is row, word and count in one sorted uint64, so one search finds a count.
         self._count_bits = min(32, 48 - (source.contexts + 1).bit_length())
@@ -98,7 +100,6 @@ class Followers:
             starts = offsets_of(block.lengths)[:-1]
             self.contexts[rows] = block.contexts
             self.totals[rows] = np.add.reduceat(block.counts, starts) + block.pruned
-            self._offsets[rows] = entry + starts
             self._ranked[entry:entries] = block.words
             owners = np.repeat(np.arange(rows.start, rows.stop), block.lengths)
             keys = self._entry_keys(owners, block.words) | block.counts.astype(np.uint64)
@@ -116,19 +117,18 @@ class Followers:
         rest = self._entries[self._entries.searchsorted(keys)] ^ keys
         return np.where(rest < 1 << self._count_bits, rest, 0).view(np.int64)
 
-    def lengths(self, rows: Ints) -> Ints:
-        """How many followers each context has."""
-        return self._offsets[rows + 1] - self._offsets[rows]
-
     def first(self, rows: Ints, k: int) -> Ints:
         """Each context's first `k` followers on a new last axis, padded with `NO_WORD`."""
-        at = self._offsets[rows][..., None] + np.arange(k)
-        return self._ranked[np.where(at < self._offsets[rows + 1][..., None], at, -1)]
+        span = self._entries.searchsorted(self._entry_keys(rows[..., None], _LOWEST_AND_HIGHEST))
+        at = span[..., :1] + np.arange(k)
+        return self._ranked[np.where(at < span[..., 1:], at, -1)]
 
-    def scan(self, step: int = 1 << 18) -> Iterator[tuple[Ints, Ints, Ints]]:
-        """The row, word and count of every entry, some at a time."""
-        for start in range(0, len(self._entries) - 1, step):
-            entries = self._entries[:-1][start : start + step]
+    def scan(self) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """The row, word and count of every entry, some whole contexts at a time."""
+        row_bits = 16 + self._count_bits
+        edges = self._entries.searchsorted(self._entries[:-1:_SCAN_STEP] >> row_bits << row_bits)
+        for start, end in pairwise(sorted({*edges.tolist(), len(self._entries) - 1})):
+            entries = self._entries[start:end]
             pairs = (entries >> self._count_bits).view(np.int64)
             counts = (entries & ((1 << self._count_bits) - 1)).view(np.int64)
             yield pairs >> 16, pairs & NO_WORD, counts

@@ -1,7 +1,6 @@
 """A model in memory."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from nextword.folder import ModelFolder
 from nextword.followers import Followers
 from nextword.mixture import Mixture
 from nextword.signals import SIGNALS
-from nextword.signals.base import Signal
 from nextword.signals.ngrams import Ngrams
 from nextword.tables import Tables
 from nextword.tokenizer import make_tokenizer
@@ -27,7 +25,7 @@ class Model:
     vocabulary: Vocabulary
     casing: Casing
     tables: Tables
-    mixture: Mixture | None = None
+    mixture: Mixture | None
 
     @classmethod
     def load(cls, path: Path, tables_only: bool = False) -> "Model":
@@ -40,20 +38,19 @@ class Model:
             make_tokenizer(manifest["settings"]["tokenized"], manifest["abbreviations"].split()),
             Blocklist(folder.table("blocklist")["entry"].to_pylist()),
         )
+        names = [] if tables_only else manifest.get("mixture", {}).get("signals", [])
+        # The tables come last, so that the others' working memory is never on top of them.
+        others = {
+            name: import_module(f"nextword.signals.{name}").load(folder, vocabulary)
+            for name in SIGNALS
+            if name in names and name != "ngrams"
+        }
         followers = Followers(folder.blocks("ngrams"))
         tables = Tables(followers, manifest["tables"]["discounts"], vocabulary.can_suggest)
-        model = cls(folder, vocabulary, Casing(vocabulary, folder.table("capitals")), tables)
-        if tables_only or "mixture" not in manifest:
-            return model
-        signals = model.load_signals(manifest["mixture"]["signals"])
-        weights = read_weights(folder.table("ranker"))
-        return replace(model, mixture=Mixture(signals, weights, tables, vocabulary))
-
-    def load_signals(self, names: Iterable[str]) -> dict[str, Signal]:
-        """The tables' signal, then the others that are named, in the order of `SIGNALS`."""
-        signals: dict[str, Signal] = {"ngrams": Ngrams(self.tables, self.vocabulary)}
-        for name in SIGNALS:
-            if name in names and name not in signals:
-                module = import_module(f"nextword.signals.{name}")
-                signals[name] = module.load(self.folder, self.vocabulary)
-        return signals
+        mixture = None
+        if names:
+            signals = {"ngrams": Ngrams(tables, vocabulary)} | others
+            mixture = Mixture(signals, read_weights(folder.table("ranker")), tables, vocabulary)
+        return cls(
+            folder, vocabulary, Casing(vocabulary, folder.table("capitals")), tables, mixture
+        )

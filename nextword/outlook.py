@@ -18,15 +18,19 @@ class Outlook:
     """`forecast` is the last of up to three layers: the tables, the mixture, the writer's own."""
 
     def __init__(self, model: Model, tokens: list[str], writing: Writing | None) -> None:
-        self._vocabulary, self._writing = model.vocabulary, writing
+        self._model, self._writing = model, writing
         self.passage = Passage.of(tokens, model.vocabulary, writing.identities if writing else {})
         self.contexts = Contexts.at(self.passage, np.array([len(tokens)]))
-        self.tables = TablesForecast(model.tables, self.contexts)
         self.mixed: MixedForecast | None = None
         if model.mixture:
             self.mixed = model.mixture.forecast(self.contexts)
         self.general: Forecast = self.mixed or self.tables
         self.forecast = writing.adapt(self.general, self.contexts) if writing else self.general
+
+    @cached_property
+    def tables(self) -> TablesForecast:
+        """What the tables alone expect."""
+        return TablesForecast(self._model.tables, self.contexts)
 
     @cached_property
     def expected(self) -> Ints:
@@ -51,8 +55,8 @@ class Outlook:
 
     def spelling(self, identity: int) -> str:
         """A word's usual spelling or, for a new word, the one that it was last typed with."""
-        if identity < len(self._vocabulary):
-            return self._vocabulary.spellings[identity]
+        if identity < len(self._model.vocabulary):
+            return self._model.vocabulary.spellings[identity]
         if self._writing and identity in self._writing.spellings:
             return self._writing.spellings[identity]
         return self.passage.tokens[np.flatnonzero(self.passage.identities == identity)[-1]]

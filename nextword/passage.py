@@ -7,7 +7,7 @@ import numpy as np
 
 from nextword.arrays import Ints
 from nextword.followers import NO_WORD
-from nextword.tokenizer import LONGEST_WORD, UNKNOWN_ID, case_shape
+from nextword.tokenizer import LONGEST_WORD, UNKNOWN_ID
 from nextword.vocabulary import Vocabulary
 
 
@@ -27,7 +27,8 @@ class Passage:
     @classmethod
     def of(cls, tokens: list[str], vocabulary: Vocabulary, taken: Mapping[str, int]) -> "Passage":
         """Read tokens that begin with `START`. New words in `taken` keep those identities."""
-        ids = vocabulary.ids(tokens)
+        both = np.fromiter(map(vocabulary.read, tokens), np.uint32, len(tokens))
+        ids, shapes = both.astype(np.uint16), (both >> 16).astype(np.uint8)
         identities = ids.astype(np.int64)
         new_words: dict[str, int] = {}
         tokenizer = vocabulary.tokenizer
@@ -43,5 +44,4 @@ class Passage:
                 identities[at] = new_words.setdefault(
                     word, NO_WORD + 1 + len(taken) + len(new_words)
                 )
-        shapes = np.fromiter(map(case_shape, tokens), np.uint8, len(tokens))
         return cls(tokens, ids, identities, shapes, new_words)

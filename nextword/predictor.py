@@ -16,7 +16,7 @@ from nextword.outlook import Outlook
 from nextword.personal import Writing
 from nextword.tokenizer import normalize
 
-_REMEMBERED_OUTLOOKS = 512  # a word's letters all share one, and so does the space before them
+_REMEMBERED_OUTLOOKS = 128  # a word's letters all share one, and so does the space before them
 
 
 class Suggestion(NamedTuple):

@@ -47,12 +47,13 @@ class Tables:
         self._uniform = 1 / (len(can_suggest) - 1)  # every token but START can come next
         self._can_suggest = np.zeros(NO_WORD + 1, bool)
         self._can_suggest[: len(can_suggest)] = can_suggest
-        kept = np.zeros(len(followers.totals))
+        self.backoffs = np.ones(len(followers.totals), np.float32)
         for rows, _, counts in followers.scan():
             discounted = self._discounted(counts, followers.contexts[rows] >> 48)
-            kept[rows[0] : rows[-1] + 1] += np.bincount(rows - rows[0], discounted)
-        kept /= np.maximum(followers.totals, 1)
-        self.backoffs = np.subtract(1, kept, out=kept).astype(np.float32)
+            some = slice(rows[0], rows[-1] + 1)
+            self.backoffs[some] = (
+                1 - np.bincount(rows - rows[0], discounted) / followers.totals[some]
+            )
 
     def rows(self, history: Ints) -> Ints:
         """For histories (n, 3), the row of each order's context: (n, 4), unigrams first."""

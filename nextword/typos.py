@@ -25,12 +25,14 @@ def bare(word: str) -> str:
 
 
 class Channel:
-    """Compares typed letters with the beginnings of many folded words at once."""
+    """Compares typed letters with the beginnings of many words at once, in lower case."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self._words = words
-        plain = list(map(bare, words))
-        self._is_dressed = np.array([a != b for a, b in zip(plain, words, strict=True)], bool)
+        plain = [bare(word.lower()) for word in words]
+        self._is_dressed = np.array(
+            [a != b.lower() for a, b in zip(plain, words, strict=True)], bool
+        )
         self._lengths = np.fromiter(map(len, plain), np.int32, len(plain))
         self._alphabet = {letter: n for n, letter in enumerate(sorted(set("".join(plain))), 1)}
         # Row i has each word's letter i as a small number, or 0 beyond its end.
@@ -52,7 +54,7 @@ class Channel:
         else:
             words, likelihood = self._with_slips(keys)
         for at in np.flatnonzero(self._is_dressed[words] | (bare(typed) != typed)).tolist():
-            word = self._words[words[at]]
+            word = self._words[words[at]].lower()
             likelihood[at] *= 1 if word.startswith(typed) or bare(word) == typed else _BARE
         return words, likelihood
 
@@ -92,7 +94,7 @@ class NewWords:
 
     def __init__(self, identities: Mapping[str, int]) -> None:
         self._identities = np.array(list(identities.values()), np.int64)
-        self._channel = Channel([word.lower() for word in identities]) if identities else None
+        self._channel = Channel(list(identities)) if identities else None
 
     def match(self, typed: str) -> tuple[Ints, Floats]:
         """As `Channel.match`, with identities."""

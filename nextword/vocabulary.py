@@ -1,7 +1,7 @@
 """The words that a model knows, and their uint16 ids."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +9,7 @@ import pyarrow as pa
 from nextword.arrays import Floats, Ints, Mask, as_numpy
 from nextword.blocklist import Blocklist
 from nextword.followers import NO_WORD
-from nextword.tokenizer import UNKNOWN_ID, Tokenizer
+from nextword.tokenizer import UNKNOWN_ID, Tokenizer, case_shape
 
 LARGEST_VOCABULARY = NO_WORD  # ids run up to the one that means "no word"
 
@@ -38,14 +38,21 @@ class Vocabulary:
         self.tokenizer = tokenizer
         self.blocklist = blocklist
         self.words: list[str] = table["word"].to_pylist()
-        self.spellings: list[str] = table["spelling"].to_pylist()
+        usual = zip(self.words, table["spelling"].to_pylist(), strict=True)
+        self.spellings = [
+            word if word == spelling else spelling for word, spelling in usual
+        ]  # shared
         self.counts: Ints = as_numpy(table["count"])
         self.can_suggest: Mask = np.array(table["suggest"].to_pylist())
-        self.id_of_word = {word: number for number, word in enumerate(self.words)}
-        fixes = zip(
-            *(corrections[name].to_pylist() for name in ("written", "intended")), strict=True
-        )
-        self._id_as_meant = self.id_of_word | {old: self.id_of_word[new] for old, new in fixes}
+        self.read = lru_cache(maxsize=4096)(self._read)
+        self._ids = {word: number for number, word in enumerate(self.words)}
+        for fix in corrections.select(["written", "intended"]).to_pylist():
+            self._ids[fix["written"]] = self._ids[fix["intended"]]
+
+    @cached_property
+    def id_of_word(self) -> dict[str, int]:
+        """Ids by folded word, with no spelling corrected."""
+        return {word: number for number, word in enumerate(self.words)}
 
     @cached_property
     def is_word(self) -> Mask:
@@ -67,5 +74,9 @@ class Vocabulary:
 
     def ids(self, tokens: Iterable[str]) -> Ints:
         """Ids as the model was trained on them: any case, spelling corrected, the rest pooled."""
-        find, fold = self._id_as_meant.get, self.tokenizer.fold
+        find, fold = self._ids.get, self.tokenizer.fold
         return np.array([find(fold(token), UNKNOWN_ID) for token in tokens], np.uint16)
+
+    def _read(self, token: str) -> int:
+        """A token's id and its case shape, as the low and high halves of one number."""
+        return self._ids.get(self.tokenizer.fold(token), UNKNOWN_ID) | case_shape(token) << 16

@@ -9,14 +9,18 @@ from numpy.typing import NDArray
 
 Weights = dict[str, NDArray[Any]]
 
+_SCHEMA = pa.schema(
+    {"name": pa.string(), "type": pa.string(), "shape": pa.list_(pa.int64()), "bytes": pa.binary()}
+)
+
 
 def weights_table(weights: Mapping[str, NDArray[Any]]) -> pa.Table:
     """The table for some arrays."""
+    rows = [
+        (name, array.dtype.str, array.shape, array.tobytes()) for name, array in weights.items()
+    ]
     return pa.Table.from_pylist(
-        [
-            {"name": name, "type": array.dtype.str, "shape": array.shape, "bytes": array.tobytes()}
-            for name, array in weights.items()
-        ]
+        [dict(zip(_SCHEMA.names, row, strict=True)) for row in rows], _SCHEMA
     )
 
 

@@ -44,7 +44,7 @@ def test_max_size_is_filled_but_not_passed(pruned_model):
 
 def test_large_tables_are_cut_into_files(build, monkeypatch):
     whole = Predictor.load(build(documents(300)))
-    monkeypatch.setattr(parquet, "_ENTRIES_PER_FILE", 500)
+    monkeypatch.setattr(parquet, "_ENTRIES_PER_GROUP", 30)
     cut = build(documents(300))
     assert len(ModelFolder(cut).files("ngrams")) > 5
     assert Predictor.load(cut).predict("Anna waters the", 30) == whole.predict(

@@ -20,7 +20,7 @@ from build_model.parquet import Files, encode_table
 from build_model.saving import write_files
 from nextword.arrays import Ints
 from nextword.model import Model
-from nextword.signals import classes, skipgrams
+from nextword.signals import SIGNALS, classes, skipgrams
 from nextword.tokenizer import Tokenizer
 from nextword.vocabulary import Vocabulary
 from nextword.weights import weights_table
@@ -70,17 +70,18 @@ def fit_mixture(
     files: Files, description: dict[str, Any], validation: Corpus
 ) -> tuple[Files, dict[str, Any]]:
     """The ranker's file and the manifest's section, fitted to the signals as they are saved."""
-    names = ["typed", "skipgrams", "classes", *({"neural"} & set(files))]
+    names = [name for name in SIGNALS if name != "neural" or name in files]
+    unfitted = files | {"ranker": encode_table(weights_table({}))}
     with TemporaryDirectory() as folder:
-        write_files(Path(folder), files, description)
-        model = Model.load(Path(folder))
-        signals = model.load_signals(names)
-    is_word = validation.is_word(model.vocabulary.tokenizer)
+        write_files(Path(folder), unfitted, description | {"mixture": {"signals": names}})
+        mixture = Model.load(Path(folder)).mixture
+    assert mixture
+    is_word = validation.is_word(mixture.vocabulary.tokenizer)
     most = _WORDS_TO_FIT_ON_WITH_NEURAL if "neural" in names else _WORDS_TO_FIT_ON
     documents = sample_documents(validation, is_word, most)
     words = int(is_word[documents.tokens].sum())
     logger.info("Fitting the ranker on %s words of validation text", f"{words:,}")
-    asked = questions(documents, validation.forms, is_word, model.vocabulary)
-    weights = fit_ranker(make_examples(asked, signals, model.vocabulary))
-    section = {"signals": list(signals), "validation_words": words}
+    asked = questions(documents, validation.forms, is_word, mixture.vocabulary)
+    weights = fit_ranker(make_examples(asked, mixture.signals, mixture.vocabulary))
+    section = {"signals": names, "validation_words": words}
     return {"ranker": encode_table(weights_table(weights))}, section

@@ -15,7 +15,7 @@ from nextword.weights import Weights, read_weights
 
 _SHORTLIST = 4096  # only the commonest words are searched; any word can still be scored
 _PROPOSED = 20
-_REMEMBERED_STATES = 2048
+_REMEMBERED_STATES = 512
 
 _State = tuple[Floats, Floats]
 
