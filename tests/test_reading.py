@@ -49,6 +49,7 @@ SAME_TEXT = {
     "unquoted.tsv": "".join(f"{n}\t{line}\n" for n, line in enumerate(LINES)).encode(),
     "packed.csv.gz": gzip.compress(FRAME.to_csv(index=False).encode()),
     "posts.jsonl": FRAME.to_json(orient="records", lines=True).encode(),
+    "array.json": FRAME.to_json(orient="records", indent=2).encode(),
     "nested.jsonl": "\n\n".join(json.dumps({"a": {"b": line}, "n": 1}) for line in LINES).encode(),
     "posts.parquet": FRAME.to_parquet(),
 }
@@ -101,12 +102,14 @@ def test_the_summary_says_what_was_read_and_skipped(tmp_path):
         save(folder / name, SAME_TEXT[name])
     save(folder / "photo.png", b"\x89PNG\r\n")
     write_lines(folder / ".git" / "config", ["hidden words"])
+    run("build", folder, "--out", folder / "old", "--tables-only")
     summary = run("build", folder, "--out", tmp_path / "m", "--tables-only").stdout
     for line in (
         "Read book.txt: 61 documents, by paragraphs, UTF-8",
         "Read windows.txt: 61 documents, by lines, Windows-1252",
         "Read comma.csv: 61 documents, by column 'post', UTF-8",
         "Skipped README.md: a README",
+        "Skipped old: a model",
         "Skipped .git: hidden",
         "Skipped photo.png: not plain text",
     ):

@@ -41,7 +41,8 @@ def _parse(file: str, lines: Iterator[str]) -> Iterator[tuple[int, dict[str, obj
         if not line.strip():
             continue
         try:
-            value = json.loads(line, strict=False)
+            opens_array = line.strip() in ("[", "[{")  # one JSON array, laid out over many lines
+            value = json.loads("\n".join([line, *lines]) if opens_array else line, strict=False)
             for record in value if isinstance(value, list) else [value]:
                 yield number, dict(_fields(record, ""))
         except (ValueError, RecursionError) as error:

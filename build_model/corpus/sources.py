@@ -20,6 +20,7 @@ from typing import IO, Any, cast
 import pyarrow as pa
 
 from nextword.errors import NextwordError
+from nextword.folder import MANIFEST
 
 LARGEST_FILE = 16 * 10**9  # bytes, unpacked
 LARGEST_EXPANSION = 200  # real text unpacks to between 3 and 10 times its size
@@ -42,6 +43,7 @@ class Source:
     size: int  # bytes on disk; 0 for a pipe
     open_raw: Callable[[], IO[bytes]]
     named_by_user: bool = False
+    skip_because: str | None = None
 
     @property
     def suffix(self) -> str:
@@ -78,8 +80,8 @@ def find_sources(
     for path in paths:
         found = []
         for source in _expand(path, seen, archives):
-            if not source.named_by_user and (reason := _not_corpus(source.name)):
-                skipped[source.name] = reason
+            if source.skip_because:
+                skipped[source.name] = source.skip_because
             elif include and not any(_matches(source, pattern) for pattern in include):
                 skipped[source.name] = "not chosen by --include"
             else:
@@ -99,24 +101,28 @@ def _expand(path: Path, seen: set[Path], archives: ExitStack) -> Iterator[Source
     for file in _walk(path, seen):
         name = file.name if file == path else file.relative_to(path).as_posix()
         name = os.fsencode(name).decode(errors="replace")
-        if file != path and _not_corpus(name):
-            yield Source(name, 0, io.BytesIO)
+        if file != path and (_not_corpus(name) or file.is_dir()):
+            yield Source(name, 0, io.BytesIO, skip_because=_not_corpus(name) or "a model")
         elif file.suffix.lower() == ".zip":
             yield from _members(file, name, archives)
         else:
-            yield Source(name, file.stat().st_size, partial(open, file, "rb"), file == path)
+            yield Source(name, file.stat().st_size, partial(io.FileIO, file), file == path)
 
 
 def _walk(path: Path, seen: set[Path], top: bool = True) -> Iterator[Path]:
-    """Files in name order, each once however many links lead to it. Hidden folders stay shut."""
+    """Files in name order, each once however many links lead to it. Some folders stay shut."""
     if path.resolve() in seen:
         return
     seen.add(path.resolve())
-    if path.is_dir() and (top or not _not_corpus(path.name)):
+    if path.is_dir() and (top or not (_not_corpus(path.name) or _holds_model(path))):
         for child in sorted(path.iterdir()):
             yield from _walk(child, seen, top=False)
     else:
         yield path
+
+
+def _holds_model(folder: Path) -> bool:
+    return (folder / MANIFEST).exists() and any(folder.glob("vocabulary-*.parquet"))
 
 
 def _members(path: Path, name: str, archives: ExitStack) -> Iterator[Source]:
@@ -132,7 +138,7 @@ def _members(path: Path, name: str, archives: ExitStack) -> Iterator[Source]:
         inner_name = f"{name}/{member.filename}"
         source = Source(inner_name, member.compress_size, partial(archive.open, member))
         check_size(source, member.file_size)
-        yield source
+        yield replace(source, skip_because=_not_corpus(member.filename))
 
 
 def check_size(source: Source, size: int) -> None:
@@ -146,7 +152,7 @@ def check_size(source: Source, size: int) -> None:
 
 def _not_corpus(name: str) -> str | None:
     parts = PurePosixPath(name).parts
-    if any(part.startswith(".") or part == "__MACOSX" for part in parts):
+    if any((part.startswith(".") and part != "..") or part == "__MACOSX" for part in parts):
         return "hidden"
     if parts[-1].lower() in ("thumbs.db", "desktop.ini", "_success"):
         return "a system file"

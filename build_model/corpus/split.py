@@ -45,7 +45,7 @@ def places(documents: list[str]) -> NDArray[np.float64]:
 
 def cut_long(documents: list[str]) -> list[str]:
     """Replace each very long document by its pieces, so that one book can feed both sides."""
-    pieces = []
+    pieces: list[str] = []
     for document in documents:
         if len(document) > 2 * LONGEST_DOCUMENT:
             pieces.extend(_pieces(document))

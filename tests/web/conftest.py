@@ -1,31 +1,14 @@
 import os
-import re
 import shutil
-import subprocess
-import sys
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-
-@contextmanager
-def serving(*command):
-    """Run a server that prints its address. Gives the address and the process."""
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as process:
-        try:
-            address = next(
-                filter(None, (re.search(r"http://[\d.:]+", line) for line in process.stdout))
-            )
-            yield address[0] + "/", process
-        finally:
-            process.kill()
+from benchmarks.common import NEXTWORD, serving
 
 
 def serve(*options):
-    return serving(sys.executable, "-m", "nextword_cli", "serve", "--port", "0", *options)
+    return serving(*NEXTWORD, "serve", "--port", "0", *options)
 
 
 @pytest.fixture(scope="session")

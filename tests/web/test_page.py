@@ -7,8 +7,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.common import serving
 from tests.helpers import documents, run, run_json, write_lines
-from tests.web.conftest import serve, serving
+from tests.web.conftest import serve
 
 
 def offered(page, row="next"):

@@ -1,0 +1,1 @@
+"""Measure the figures in docs/figures.md. Run each as ``python -m benchmarks.NAME``."""

@@ -1,0 +1,74 @@
+"""What the benchmarks share: timing a program, test text, and a running server."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+import numpy as np
+
+from build_model.corpus.reader import Reader, ReadOptions
+from build_model.settings import Settings
+
+NEXTWORD = (sys.executable, "-m", "nextword_cli")
+
+corpus_argument = click.argument(
+    "corpus", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
+model_option = click.option("--model", type=click.Path(path_type=Path), default="model")
+
+
+class Run(NamedTuple):
+    """A program that has finished."""
+
+    seconds: float
+    peak_megabytes: float
+    output: str
+
+
+def timed(*command: object) -> Run:
+    """Run a program to its end. Peak memory is as Linux reports it."""
+    started = time.perf_counter()
+    arguments = list(map(str, command))
+    with subprocess.Popen(
+        arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
+        output = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise click.ClickException(f"This failed: {' '.join(arguments)}")
+    return Run(time.perf_counter() - started, usage.ru_maxrss * 1024 / 10**6, output)
+
+
+def unseen_documents(corpus: Sequence[Path], count: int) -> list[str]:
+    """A seeded sample of the documents on the test side of the default split."""
+    share = Settings.test_share
+    found: list[str] = []
+    for batch in Reader(corpus, ReadOptions()).batches():
+        found += batch.select(batch.places < share).documents[::50]
+    return [found[at] for at in np.random.default_rng(0).permutation(len(found))[:count]]
+
+
+def spread(seconds: Sequence[float]) -> str:
+    """The median and the 95th percentile."""
+    median, slow = np.percentile(seconds, [50, 95]) * 1000
+    return f"median {median:.2f} ms, 95th percentile {slow:.2f} ms, of {len(seconds):,}"
+
+
+@contextmanager
+def serving(*command: object) -> Iterator[tuple[str, "subprocess.Popen[str]"]]:
+    """Run a server on this machine that prints its address. Gives the address and the process."""
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
+        try:
+            said = (re.search(r"http://127\.0\.0\.1:\d+", line) for line in process.stdout or [])
+            yield next(filter(None, said))[0] + "/", process
+        finally:
+            process.kill()

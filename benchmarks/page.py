@@ -1,0 +1,104 @@
+"""The app on loopback: its start, a key in Chromium, and many visitors at once."""
+
+import asyncio
+import json
+import shutil
+import time
+from pathlib import Path
+
+import click
+import psutil
+from playwright.sync_api import sync_playwright
+from websockets.asyncio.client import connect
+
+from benchmarks.common import (
+    NEXTWORD,
+    corpus_argument,
+    model_option,
+    serving,
+    spread,
+    unseen_documents,
+)
+
+_KEYS_A_SECOND = 5
+_TIME_KEYS = """() => {
+  window.delays = [];
+  let pressed;
+  addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
+  new MutationObserver(() => delays.push((performance.now() - pressed) / 1000))
+    .observe(document.getElementById("write"), { attributeFilter: ["data-answered"] });
+}"""
+
+
+@click.command()
+@corpus_argument
+@model_option
+@click.option("--visitors", default=50)
+@click.option("--seconds", default=60, help="The length of each round of typing.")
+@click.option("--rounds", default=3)
+def main(corpus: tuple[Path, ...], model: Path, visitors: int, seconds: int, rounds: int) -> None:
+    """Type test documents from CORPUS. Chromium must be on PATH."""
+    text = " ".join(unseen_documents(corpus, 5000))
+    keys = seconds * _KEYS_A_SECOND
+    started = time.perf_counter()
+    with serving(*NEXTWORD, "serve", "--port", 0, "--model", model) as (address, server):
+
+        def memory() -> str:
+            return f"{psutil.Process(server.pid).memory_info().rss / 10**6:.0f} MB resident"
+
+        asyncio.run(_visit(address, "a", 0))
+        click.echo(f"First answer {time.perf_counter() - started:.2f} s after starting; {memory()}")
+        click.echo(f"Key to suggestions in Chromium: {spread(_in_browser(address, text[-300:]))}")
+        click.echo(f"After one visitor: {memory()}")
+        for number in range(rounds):
+            firsts = range(number * visitors * keys, (number + 1) * visitors * keys, keys)
+            delays = asyncio.run(_crowd(address, [text[at : at + keys] for at in firsts]))
+            unanswered = visitors * keys - len(delays)
+            click.echo(
+                f"{visitors} visitors: {spread(delays)}; {unanswered} unanswered; {memory()}"
+            )
+
+
+def _in_browser(address: str, text: str) -> list[float]:
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(address)
+        page.wait_for_selector("#write[data-answered]")
+        page.evaluate(_TIME_KEYS)
+        page.keyboard.type(text.encode("ascii", "ignore").decode(), delay=60)
+        return list(page.evaluate("delays"))
+
+
+async def _crowd(address: str, texts: list[str]) -> list[float]:
+    offsets = (number / len(texts) / _KEYS_A_SECOND for number in range(len(texts)))
+    visits = (
+        _visit(address, text, 1 + offset) for text, offset in zip(texts, offsets, strict=True)
+    )
+    return [delay for delays in await asyncio.gather(*visits) for delay in delays]
+
+
+async def _visit(address: str, text: str, wait: float) -> list[float]:
+    """Type at a steady pace, answered or not. A delay runs from when its key was due."""
+    first = time.perf_counter() + wait
+    due = [first + number / _KEYS_A_SECOND for number in range(len(text))]
+    delays: list[float] = []
+    async with connect(address.replace("http", "ws") + "websocket/", proxy=None) as socket:
+        await socket.send(json.dumps({"method": "init", "data": {}}))
+
+        async def listen() -> None:
+            while len(delays) < len(text):
+                if answer := json.loads(await socket.recv()).get("custom"):
+                    delays.append(time.perf_counter() - due[answer["suggestions"]["number"]])
+
+        listening = asyncio.create_task(listen())
+        for number, moment in enumerate(due):
+            await asyncio.sleep(moment - time.perf_counter())
+            query = {"number": number, "before": text[: number + 1], "after": ""}
+            await socket.send(json.dumps({"method": "update", "data": {"query": query}}))
+        await asyncio.wait([listening], timeout=5)
+        listening.cancel()
+    return delays
+
+
+if __name__ == "__main__":
+    main()
