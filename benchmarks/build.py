@@ -55,7 +55,8 @@ def _evaluate(corpus: tuple[Path, ...], model: Path) -> None:
     figures = json.loads(run.output)
     click.echo(
         f"evaluate: {run.seconds:.1f} s for {figures['targets']:,} words; top-1 "
-        f"{figures['top1']:.2%}, top-5 {figures['top5']:.2%} (tables {figures['tables']['top5']:.2%}), "
+        f"{figures['top1']:.2%}, top-5 {figures['top5']:.2%} "
+        f"(tables {figures['tables']['top5']:.2%}), "
         f"keystrokes saved {figures['keystrokes_saved']:.1%}"
     )
 

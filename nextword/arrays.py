@@ -32,7 +32,7 @@ def runs(ordered: Ints) -> tuple[Ints, Ints]:
     return edges[:-1], np.diff(edges)
 
 
-def best_in_rows(items: Ints, scores: Floats, k: int) -> tuple[Ints, Floats]:
+def best_in_rows(items: Ints, scores: NDArray[Any], k: int) -> tuple[Ints, NDArray[Any]]:
     """The `k` items that score highest in each row, and their scores. Ties keep their order."""
     at = np.arange(len(items))[:, None], np.argsort(-scores, kind="stable")[:, :k]
     return items[at], scores[at]

@@ -58,7 +58,7 @@ class Writing:
         """The forecast for one context, in this writer's voice."""
         identities = contexts.passage.identities
         unigram_strength = (self.length + _SHORT_SAMPLE) / _UNIGRAM_SHARE - self.length
-        layers = []
+        layers: list[tuple[Ints, Floats]] = []
         for (keys, counts), context, discount, strength in zip(
             self._orders,
             _contexts(identities, contexts.ends),

@@ -89,5 +89,4 @@ class Tables:
         )
 
     def _discounted(self, counts: Ints, orders: Ints) -> Floats:
-        discounted: Floats = counts - self._discounts[4 * (orders - 1) + np.minimum(counts, 3)]
-        return discounted
+        return counts - self._discounts[4 * (orders - 1) + np.minimum(counts, 3)]

@@ -65,7 +65,7 @@ _RULES = {
     "symbol": r"""(?:[^\w\s']|_)[^\w\s'"“”.,!?:;()\[\]@\#$£€&-]*+""",
 }
 _TOKEN = re.compile("|".join(f"(?P<{name}>{rule})" for name, rule in _RULES.items()), re.VERBOSE)
-_MARKS: dict[str | None, str] = {name: f"<{name}>" for name in _RULES} | {"end": END}
+_MARKS: dict[str | None, str] = {name: END if name == "end" else f"<{name}>" for name in _RULES}
 _OPENERS = {
     _MARKS[name] for name in ("quote", "unquote", "open", "close", "dash", "emoji", "symbol")
 }
@@ -164,8 +164,7 @@ def make_tokenizer(tokenized: bool, abbreviations: Iterable[str]) -> Tokenizer:
 
 def is_boundary(ids: Ints) -> Mask:
     """Where a new sentence follows: after `START`, which opens a document, and after `END`."""
-    boundary: Mask = (ids == START_ID) | (ids == END_ID)
-    return boundary
+    return (ids == START_ID) | (ids == END_ID)
 
 
 def case_shape(token: str) -> int:

@@ -48,15 +48,19 @@ class Channel:
         """The words that begin with `typed` but for one slip at most, and P(typed | word)."""
         unseen = len(self._alphabet) + 1
         keys = [self._alphabet.get(letter, unseen) for letter in bare(typed)[:_LONGEST]]
-        if len(keys) < _SHORTEST_WITH_SLIP:
-            words = np.flatnonzero((keys == self._letters[: len(keys)].T).all(axis=1))
-            likelihood = np.ones(len(words))
-        else:
-            words, likelihood = self._with_slips(keys)
+        search = self._without_slips if len(keys) < _SHORTEST_WITH_SLIP else self._with_slips
+        words, likelihood = search(keys)
         for at in np.flatnonzero(self._is_dressed[words] | (bare(typed) != typed)).tolist():
             word = self._words[words[at]].lower()
             likelihood[at] *= 1 if word.startswith(typed) or bare(word) == typed else _BARE
         return words, likelihood
+
+    def _without_slips(self, keys: list[int]) -> tuple[Ints, Floats]:
+        exact = np.ones(len(self._words), bool)
+        for letters, key in zip(self._letters, keys, strict=False):
+            exact &= letters == key
+        words = np.flatnonzero(exact)
+        return words, np.ones(len(words))
 
     def _with_slips(self, keys: list[int]) -> tuple[Ints, Floats]:
         """Follow each word through the typed letters, in step or after one of four slips."""

@@ -81,7 +81,7 @@ def build(out: Path, force: bool, as_json: bool, **options: Any) -> None:
         if options[one] and options[other]:
             raise click.UsageError(f"Use --{one} or --{other.replace('_', '-')}, not both.")
     started = time.monotonic()
-    reader = open_corpus(options, options["tokenized"])
+    reader = open_corpus(options, {"tokenized": options["tokenized"]})
     manifest = pipeline.build(reader, out, Settings(**options), force)
     seconds = time.monotonic() - started
     if as_json:

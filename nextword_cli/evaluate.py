@@ -58,8 +58,7 @@ def evaluate(
             "--save keeps the whole model's figures, so leave out --tables-only."
         )
     loaded = Model.load(choose_model(model), tables_only)
-    settings = loaded.folder.manifest["settings"]
-    reader = open_corpus(options, settings["tokenized"], settings["layout"])
+    reader = open_corpus(options, loaded.folder.manifest["settings"])
     figures = measure(loaded, reader, no_split, None if everything else sample)
     click.echo(describe_reading(reader), err=True)
     if as_json:

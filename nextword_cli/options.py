@@ -3,7 +3,7 @@
 import io
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -84,13 +84,14 @@ def corpus_options(command: Command) -> Command:
     return command
 
 
-def open_corpus(options: dict[str, Any], tokenized: bool, layout: str = "auto") -> "Reader":
-    """A reader, from the values of `corpus_options`, which are taken out of `options`."""
+def open_corpus(options: dict[str, Any], settings: Mapping[str, Any]) -> "Reader":
+    """A reader for `corpus_options`, which it takes out of `options`. `settings` fill gaps."""
     from build_model.corpus.reader import Reader, ReadOptions
 
-    options["layout"] = options["layout"] or layout
+    options["layout"] = options["layout"] or settings.get("layout") or "auto"
+    options["column"] = options["column"] or settings.get("column")
     how = ReadOptions(*map(options.pop, ("include", "column", "encoding", "layout")))
-    return Reader(options.pop("corpus") or [DEFAULT_CORPUS], how, tokenized)
+    return Reader(options.pop("corpus") or [DEFAULT_CORPUS], how, settings["tokenized"])
 
 
 def describe_reading(reader: "Reader") -> str:
@@ -100,7 +101,7 @@ def describe_reading(reader: "Reader") -> str:
         for file in reader.read
     ]
     skipped = [f"Skipped {name}: {reason}" for name, reason in reader.skipped.items()]
-    lines = []
+    lines: list[str] = []
     for some, verb in ((read, "Read"), (skipped, "Skipped")):
         lines += islice(some, _FILES_SHOWN)
         if len(some) > _FILES_SHOWN:

@@ -85,8 +85,7 @@ def _score_sample(
 
 
 def _with_progress(scored: Iterable[_Tallies], total: int) -> Iterable[_Tallies]:
-    bar: Iterable[_Tallies] = tqdm(scored, total=total, unit=" parts", leave=False, disable=None)
-    return bar
+    return tqdm(scored, total=total, unit=" parts", leave=False, disable=None)
 
 
 def _side_by_side(scored: Iterable[_Tallies]) -> pd.DataFrame:

@@ -41,7 +41,9 @@ def count_patterns(
         sizes = np.bincount(first_view, vocabulary.counts).astype(np.int64)
         pieces = partitions(shards, partial(_keys, pattern, seen_as), sizes)
         chance = (
-            np.bincount(target_view, vocabulary.frequencies) if len(pattern.context) == 1 else None
+            np.bincount(target_view, vocabulary.frequencies).astype(float)
+            if len(pattern.context) == 1
+            else None
         )
         weighed += ((kind, part) for part in parallel_map(partial(_weigh, chance), pieces))
 

@@ -56,7 +56,7 @@ class Network(nn.Module):
         sample = (torch.rand_like(inclusion) < inclusion).nonzero()[:, 0]
         # One look-up for both uses, because each look-up costs a gradient as big as the table.
         vectors = functional.embedding(torch.cat([words.flatten(), sample]), self.embedding)
-        embedded, sampled = vectors.split([words.numel(), len(sample)])
+        embedded, sampled = torch.split(vectors, [words.numel(), len(sample)])
         embedded = embedded.view(*words.shape, WIDTH)
         output, next_state = self(embedded[:-1], shapes[:-1], state)
         output, targets = output.flatten(0, 1), words[1:].flatten()

@@ -19,8 +19,7 @@ _FULL_ENOUGH = 0.97
 def quantize(counts: Ints, bits: int) -> Ints:
     """Round to a few significant bits: with 4, 1000 becomes 1024."""
     fraction, exponent = np.frexp(counts.astype(np.float32))
-    rounded: Ints = np.ldexp(np.rint(fraction * 2**bits), exponent - bits).astype(np.uint32)
-    return rounded
+    return np.ldexp(np.rint(fraction * 2**bits), exponent - bits).astype(np.uint32)
 
 
 def prune(candidates: Candidates, threshold: float, exact: bool = False) -> Block:

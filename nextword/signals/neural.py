@@ -22,8 +22,7 @@ _State = tuple[Floats, Floats]
 
 def _unit(vectors: Floats) -> Floats:
     mean_square = np.vecdot(vectors, vectors)[:, None] / vectors.shape[1]
-    unit: Floats = vectors / np.sqrt(mean_square + 1e-6)
-    return unit
+    return vectors / np.sqrt(mean_square + 1e-6)
 
 
 class Neural:
@@ -79,8 +78,7 @@ class Neural:
         """For output vectors (n, width) and words (n, m): E[w] · output + b[w]."""
         rows = self._row_of[ids]
         products = self._vectors[rows].astype(np.float32) @ output[:, :, None]
-        logits: Floats = products[:, :, 0] * self._scales[rows] + self._weights["bias"][rows]
-        return logits
+        return products[:, :, 0] * self._scales[rows] + self._weights["bias"][rows]
 
     def outputs(self, contexts: Contexts) -> Floats:
         """The output vector after each context."""
@@ -99,8 +97,7 @@ class Neural:
         return _unit(y) * w["gain"]
 
     def _embed(self, rows: Ints) -> Floats:
-        vectors: Floats = self._vectors[rows] * self._scales[rows, None]
-        return vectors
+        return self._vectors[rows] * self._scales[rows, None]
 
     def _gate_inputs(self, rows: Ints, shapes: Ints) -> Floats:
         """W x + b for each token.

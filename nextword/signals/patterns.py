@@ -40,7 +40,7 @@ class Patterns:
         self._followers = followers
         self._views = views(classes)
         self._kinds = np.arange(len(patterns))
-        self._view, self._back = np.moveaxis([fields(pattern) for pattern in patterns], 2, 0)
+        self._view, self._back = np.array(list(map(fields, patterns))).transpose(2, 0, 1)
         self._target = np.array([VIEWS.index(pattern.target) for pattern in patterns])[:, None]
         self._predicts_words = np.flatnonzero(self._target == 0)
         frequency = vocabulary.frequencies

@@ -17,11 +17,11 @@ def reply(predictor: Predictor, before: str, after: str, explain: bool) -> dict[
     tokenizer = predictor.model.vocabulary.tokenizer
     typed = tokenizer.unfinished_word(before)
     rest = tokenizer.rest_of_word(after) if typed else ""
-    following = [
+    following: list[dict[str, Any]] = [
         suggestion._asdict() | next_word_edit(suggestion.word, before, rest, after)
         for suggestion in predictor.predict(before + rest)
     ]
-    finishing = [
+    finishing: list[dict[str, Any]] = [
         suggestion._asdict() | completion_edit(suggestion.word, typed, rest, after)
         for suggestion in (predictor.complete(before) if typed else [])
     ]
