@@ -34,7 +34,7 @@ def runs(ordered: Ints) -> tuple[Ints, Ints]:
 
 def best_in_rows(items: Ints, scores: NDArray[Any], k: int) -> tuple[Ints, NDArray[Any]]:
     """The `k` items that score highest in each row, and their scores. Ties keep their order."""
-    at = np.arange(len(items))[:, None], np.argsort(-scores, kind="stable")[:, :k]
+    at = np.arange(len(items))[:, None], (-scores).argsort(kind="stable")[:, :k]
     return items[at], scores[at]
 
 

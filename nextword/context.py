@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,7 +15,8 @@ from nextword.tokenizer import END, START, START_ID, Tokenizer, is_boundary
 LONGEST_TEXT = 4000  # characters before the caret that are ever looked at
 LONGEST_CONTEXT = 160  # tokens
 _SHORTEST_CUT_CONTEXT = 40
-_LONGEST_REMEMBERED_CHUNK = 32
+_USUALLY_ENOUGH_CHUNKS = LONGEST_CONTEXT + 4
+_LONGEST_REMEMBERED_CHUNK = 200
 _MULTIPLIERS = np.full(16, 0x9E3779B1, np.uint32).cumprod(dtype=np.uint32)
 
 
@@ -67,14 +69,21 @@ class TailReader:
     def tokens(self, text: str) -> list[str]:
         """`START`, then all the text's tokens, or more of its last ones than a context holds."""
         tail = text.rstrip(" \t")[-LONGEST_TEXT:].replace("\n", " \n ")
-        backwards: list[str] = []
-        for chunk in reversed(tail.split(" ")):
-            is_short = len(chunk) <= _LONGEST_REMEMBERED_CHUNK
-            for token in reversed(self._remembered(chunk) if is_short else self._tokenize(chunk)):
-                if token != END or backwards[-1:] != [END]:
-                    backwards.append(token)
-            if len(backwards) > LONGEST_CONTEXT + 1:
-                break
-        if backwards[-1:] == [END]:
-            backwards.pop()
-        return [START, *reversed(backwards)]
+        chunks = tail.split(" ")
+        if len(chunks) > _USUALLY_ENOUGH_CHUNKS:
+            tokens = self._read(chunks[-_USUALLY_ENOUGH_CHUNKS:])
+            if len(tokens) > LONGEST_CONTEXT + 2:
+                return tokens
+        return self._read(chunks)
+
+    def _read(self, chunks: list[str]) -> list[str]:
+        is_short = max(map(len, chunks)) <= _LONGEST_REMEMBERED_CHUNK
+        tokens = [
+            START,
+            *chain.from_iterable(map(self._remembered if is_short else self._tokenize, chunks)),
+        ]
+        # A sentence with nothing in it is no sentence.
+        return [
+            START,
+            *(t for before, t in pairwise(tokens) if t != END or before not in (START, END)),
+        ]

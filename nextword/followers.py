@@ -115,7 +115,8 @@ class Followers:
         """How often each word followed each context, or 0. The arguments broadcast."""
         keys = self._entry_keys(rows, words)
         rest = self._entries[self._entries.searchsorted(keys)] ^ keys
-        return np.where(rest < 1 << self._count_bits, rest, 0).view(np.int64)
+        rest[rest >= 1 << self._count_bits] = 0
+        return rest.view(np.int64)
 
     def first(self, rows: Ints, k: int) -> Ints:
         """Each context's first `k` followers on a new last axis, padded with `NO_WORD`."""

@@ -19,7 +19,7 @@ def layers(
 ) -> tuple[Floats, Floats, Floats]:
     """Both hidden layers and the scores. `words` has `lengths[i]` rows for `contexts[i]`."""
     first = words @ weights["A"]
-    first += np.repeat(contexts @ weights["C"] + weights["a"], lengths, axis=0)
+    first += (contexts @ weights["C"] + weights["a"]).repeat(lengths, axis=0)
     np.maximum(first, 0, out=first)
     second = first @ weights["B"]
     second += weights["b"]
@@ -35,5 +35,5 @@ def odds(scores: Floats) -> Floats:
 def normalize(scores: Floats, lengths: Ints) -> tuple[Floats, Floats]:
     """Each candidate's probability, and for each context that of all other words."""
     against_others = odds(scores)
-    others = 1 / (1 + np.add.reduceat(against_others, np.cumsum(lengths) - lengths))
-    return against_others * np.repeat(others, lengths), others
+    others = 1 / (1 + np.add.reduceat(against_others, lengths.cumsum() - lengths))
+    return against_others * others.repeat(lengths), others

@@ -60,15 +60,16 @@ class Neural:
         highest = logits.max(axis=1, keepdims=True)
         logits -= highest
         k = min(_PROPOSED, logits.shape[1])
-        proposals = self._shortlist[np.argpartition(logits, -k)[:, -k:]]
+        proposals = self._shortlist[logits.argpartition(-k)[:, -k:]]
         weights = np.exp(logits)
         total = weights.sum(axis=1, keepdims=True)
         log_total = np.log(total)
 
         def about_words(words: Ints) -> Floats:
             ids = pooled(words)
-            lead = self.logits(output, ids) + self._log_share[ids] - highest
-            return np.stack([lead - log_total, np.exp(lead), self._log_share[ids] < 0], axis=1)
+            log_share = self._log_share[ids]
+            lead = self.logits(output, ids) + log_share - highest
+            return np.array([lead - log_total, np.exp(lead), log_share < 0]).swapaxes(0, 1)
 
         entropy = log_total - np.vecdot(weights, logits)[:, None] / total
         about_context = log_total, entropy, logits[:, :1] - log_total  # the last is for rare words
