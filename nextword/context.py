@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain, pairwise
+from itertools import chain
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from nextword.arrays import Ints
 from nextword.passage import Passage
 from nextword.tables import histories
-from nextword.tokenizer import END, START, START_ID, Tokenizer, is_boundary
+from nextword.tokenizer import START_ID, Tokenizer, is_boundary, without_empty_sentences
 
 LONGEST_TEXT = 4000  # characters before the caret that are ever looked at
 LONGEST_CONTEXT = 160  # tokens
@@ -78,12 +78,5 @@ class TailReader:
 
     def _read(self, chunks: list[str]) -> list[str]:
         is_short = max(map(len, chunks)) <= _LONGEST_REMEMBERED_CHUNK
-        tokens = [
-            START,
-            *chain.from_iterable(map(self._remembered if is_short else self._tokenize, chunks)),
-        ]
-        # A sentence with nothing in it is no sentence.
-        return [
-            START,
-            *(t for before, t in pairwise(tokens) if t != END or before not in (START, END)),
-        ]
+        read = self._remembered if is_short else self._tokenize
+        return without_empty_sentences(chain.from_iterable(map(read, chunks)))

@@ -11,6 +11,7 @@ from nextword.mixture import MixedForecast
 from nextword.model import Model
 from nextword.passage import Passage
 from nextword.personal import Writing
+from nextword.tokenizer import UNKNOWN_ID
 from nextword.typos import NewWords
 
 
@@ -52,6 +53,16 @@ class Outlook:
     @property
     def _in_context(self) -> Ints:
         return self.passage.identities[self.contexts.starts[0] :]
+
+    def probability(self, word: str) -> float:
+        """Of any word. One that is unknown and has not been typed has a rare word's share."""
+        vocabulary = self._model.vocabulary
+        new = self.passage.new_words | (self._writing.identities if self._writing else {})
+        identity = new.get(vocabulary.tokenizer.fold(word), vocabulary.ids([word])[0])
+        asked = np.array([[identity]], np.int64)
+        if identity != UNKNOWN_ID:
+            return float(self.forecast.probabilities(asked)[0, 0])
+        return float(self.tables.probabilities(asked)[0, 0] / max(vocabulary.counts[UNKNOWN_ID], 1))
 
     def spelling(self, identity: int) -> str:
         """A word's usual spelling or, for a new word, the one that it was last typed with."""

@@ -1,7 +1,8 @@
 """Text in, suggestions out."""
 
+from collections.abc import Iterable
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -9,11 +10,14 @@ from typing import NamedTuple
 from nextword.arrays import Floats, Ints
 from nextword.completion import Completer
 from nextword.context import LONGEST_CONTEXT, LONGEST_TEXT, TailReader
+from nextword.errors import NextwordError
 from nextword.explanation import Explanation, explain
 from nextword.folder import shipped_model
+from nextword.generation import CHOICES, generate
 from nextword.model import Model
 from nextword.outlook import Outlook
 from nextword.personal import Writing
+from nextword.scoring import Score, score
 from nextword.tokenizer import normalize
 
 _REMEMBERED_OUTLOOKS = 128  # a word's letters all share one, and so does the space before them
@@ -48,9 +52,18 @@ class Predictor:
         adapted._listen_to(Writing(writing, self.model.vocabulary), remembered=4)
         return adapted
 
-    def predict(self, text: str, k: int = 5) -> list[Suggestion]:
-        """The `k` likeliest words after `text`, with or without a final space, best first."""
-        return self.suggest(self._reader.tokens(text), "", k)
+    def predict(
+        self, text: str, k: int = 5, among: Iterable[str] | None = None
+    ) -> list[Suggestion]:
+        """The `k` likeliest words after `text`, with or without a final space, best first.
+
+        With `among`, all of those words instead, and no others.
+        """
+        tokens = self._reader.tokens(text)
+        if among is None:
+            return self.suggest(tokens, "", k)
+        ranked = [Suggestion(word, self._chance_of(word, tokens)) for word in dict.fromkeys(among)]
+        return sorted(ranked, key=lambda suggestion: -suggestion.probability)
 
     def complete(self, text: str, k: int = 5) -> list[Suggestion]:
         """Up to `k` whole words to replace the one being typed. After a space, as `predict`."""
@@ -77,6 +90,30 @@ class Predictor:
         outlook = self._outlook(tuple(self._reader.tokens(text)))
         words, _ = self._best(outlook, k)
         return explain(self.model, outlook, words, self._write(outlook, words, ""))
+
+    def score(self, text: str) -> Score:
+        """The log-probability of `text` and of each of its tokens, and its perplexity."""
+        return score(self.model, text)
+
+    def generate(
+        self, text: str = "", words: int = 30, *, seed: int | None = None, temperature: float = 1.0
+    ) -> str:
+        """A sampled continuation of `text`, without `text` itself."""
+        if not temperature >= 0:
+            raise ValueError(f"temperature cannot be {temperature}")
+        suggest = partial(self.suggest, typed="", k=CHOICES)
+        return generate(self.model, suggest, self._reader.tokens(text), words, temperature, seed)
+
+    def _chance_of(self, candidate: str, before: list[str]) -> float:
+        """The product over its words, since a candidate such as "well-known" has several."""
+        vocabulary, chance = self.model.vocabulary, 1.0
+        tokens = vocabulary.tokenizer.tokens(candidate)
+        if not any(map(vocabulary.tokenizer.is_word, tokens)):
+            raise NextwordError(f"{candidate!r} is not a word, so it cannot be ranked.")
+        for at, token in enumerate(tokens):
+            if vocabulary.tokenizer.is_word(token):
+                chance *= self._outlook((*before, *tokens[:at])).probability(token)
+        return chance
 
     def _listen_to(self, writing: Writing | None, remembered: int) -> None:
         model = self.model  # not self, or the cache would keep a forgotten sample alive

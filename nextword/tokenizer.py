@@ -10,6 +10,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from nextword.arrays import Ints, Mask
 
@@ -175,3 +176,9 @@ def case_shape(token: str) -> int:
 def opens_sentence(tokens: list[str]) -> bool:
     """Whether a word after these tokens, which begin with `START`, would start a sentence."""
     return next(token for token in reversed(tokens) if token not in _OPENERS) in (START, END)
+
+
+def without_empty_sentences(tokens: Iterable[str]) -> list[str]:
+    """`START`, then the tokens, less each `END` that would close a sentence with nothing in it."""
+    pairs = pairwise([START, *tokens])
+    return [START, *(token for last, token in pairs if token != END or last not in (START, END))]

@@ -11,11 +11,11 @@ from nextword.signals import SIGNALS
 from nextword_cli.options import (
     Number,
     corpus_options,
-    describe_reading,
     json_option,
+    language_option,
     open_corpus,
-    print_json,
 )
+from nextword_cli.output import describe_reading, print_json
 
 
 @click.command()
@@ -39,12 +39,7 @@ from nextword_cli.options import (
 @click.option(
     "--max-size", type=Number(0.02), default=Settings.max_size, help="Megabytes for the tables."
 )
-@click.option(
-    "--language",
-    default=Settings.language,
-    metavar="CODE",
-    help="Chooses the lists of profanity, abbreviations and misspellings.",
-)
+@language_option
 @click.option(
     "--profanity",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),

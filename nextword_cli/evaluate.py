@@ -8,13 +8,13 @@ import click
 from nextword_cli.options import (
     choose_model,
     corpus_options,
-    describe_reading,
     json_option,
     model_option,
     open_corpus,
-    print_json,
+    report_option,
     tables_only_option,
 )
+from nextword_cli.output import present
 
 
 @click.command()
@@ -33,6 +33,7 @@ from nextword_cli.options import (
     "--all", "everything", is_flag=True, help="Score every test word, however long it takes."
 )
 @click.option("--save", is_flag=True, help="Keep the figures with the model, for its page.")
+@report_option
 @json_option
 def evaluate(
     model: Path | None,
@@ -41,6 +42,7 @@ def evaluate(
     sample: int,
     everything: bool,
     save: bool,
+    report: Path | None,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -50,7 +52,7 @@ def evaluate(
     """
     from build_model.evaluation.evaluate import evaluate as measure
     from build_model.evaluation.record import save_evaluation
-    from build_model.evaluation.text_report import text_report
+    from build_model.evaluation.report import evaluation_report
     from nextword.model import Model
 
     if save and tables_only:
@@ -60,10 +62,6 @@ def evaluate(
     loaded = Model.load(choose_model(model), tables_only)
     reader = open_corpus(options, loaded.folder.manifest["settings"])
     figures = measure(loaded, reader, no_split, None if everything else sample)
-    click.echo(describe_reading(reader), err=True)
-    if as_json:
-        print_json(figures | {"skipped": reader.skipped})
-    else:
-        click.echo(text_report(figures))
+    present(reader, figures, evaluation_report(figures), report, as_json)
     if save:
         save_evaluation(loaded.folder, figures)

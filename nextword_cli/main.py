@@ -6,11 +6,14 @@ from typing import Any
 import click
 
 from nextword import NextwordError
+from nextword_cli.analyze import analyze
 from nextword_cli.build import build
 from nextword_cli.download import download
 from nextword_cli.evaluate import evaluate
 from nextword_cli.export import export
+from nextword_cli.generate import generate
 from nextword_cli.predict import predict
+from nextword_cli.score import score
 from nextword_cli.serve import serve
 
 
@@ -36,7 +39,7 @@ class _ToStandardError(logging.Handler):
 
 @click.group(
     cls=_Commands,
-    commands=[build, download, evaluate, export, predict, serve],
+    commands=[analyze, build, download, evaluate, export, generate, predict, score, serve],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="nextword")

@@ -1,14 +1,14 @@
-"""Options and output that several subcommands share."""
+"""Options that several subcommands share."""
 
 import io
-import json
 import math
-from collections.abc import Callable, Mapping
-from itertools import islice
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+
+from build_model.settings import Settings
 
 if TYPE_CHECKING:
     from build_model.corpus.reader import Reader
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., None])
 
 DEFAULT_CORPUS = Path("data/raw")
-_FILES_SHOWN = 25
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 model_option = click.option(
@@ -24,6 +23,12 @@ model_option = click.option(
     type=click.Path(path_type=Path),
     metavar="DIR",
     help="The model. By default ./model if there is one, else the shipped model.",
+)
+language_option = click.option(
+    "--language",
+    default=Settings.language,
+    metavar="CODE",
+    help="Chooses the lists of profanity, abbreviations and misspellings.",
 )
 tables_only_option = click.option(
     "--tables-only", is_flag=True, help="Use the Kneser-Ney tables and nothing else."
@@ -94,21 +99,25 @@ def open_corpus(options: dict[str, Any], settings: Mapping[str, Any]) -> "Reader
     return Reader(options.pop("corpus") or [DEFAULT_CORPUS], how, settings["tokenized"])
 
 
-def describe_reading(reader: "Reader") -> str:
-    """What was read, which way, and what was skipped."""
-    read = [
-        f"Read {file.name}: {file.documents:,} documents, by {file.read_as}, {file.encoding}"
-        for file in reader.read
-    ]
-    skipped = [f"Skipped {name}: {reason}" for name, reason in reader.skipped.items()]
-    lines: list[str] = []
-    for some, verb in ((read, "Read"), (skipped, "Skipped")):
-        lines += islice(some, _FILES_SHOWN)
-        if len(some) > _FILES_SHOWN:
-            lines.append(f"{verb} {len(some) - _FILES_SHOWN:,} more files, which --json lists")
-    return "\n".join(lines)
+def _check_report(_context: click.Context, _option: click.Parameter, path: Path | None) -> Any:
+    from build_model.reports import check_report_path
+
+    check_report_path(path)
+    return path
 
 
-def print_json(result: object) -> None:
-    """On one line, so that several results make JSON Lines."""
-    click.echo(json.dumps(result))
+report_option = click.option(
+    "--report",
+    type=click.Path(dir_okay=False, path_type=Path),
+    callback=_check_report,
+    metavar="FILE.html",
+    help="Also write one self-contained page with charts.",
+)
+
+
+def texts(arguments: tuple[str, ...]) -> Iterable[str]:
+    """The TEXT on the command line or, if there is none, each line of standard input."""
+    if arguments:
+        return [" ".join(arguments).encode(errors="replace").decode()]
+    lines = click.open_file("-", encoding="utf-8-sig", errors="replace")
+    return (line.rstrip("\r\n") for line in lines)

@@ -8,15 +8,17 @@ from nextword_cli.options import (
     choose_model,
     json_option,
     model_option,
-    print_json,
     tables_only_option,
+    texts,
 )
+from nextword_cli.output import print_json
 
 
 @click.command()
 @click.argument("text", nargs=-1)
 @click.option("-k", "--top", "k", type=click.IntRange(1), default=5, help="How many words.")
 @click.option("--complete", is_flag=True, help="Finish the last word instead.")
+@click.option("--among", metavar="A,B,C", help="Rank just these words.")
 @model_option
 @tables_only_option
 @json_option
@@ -24,6 +26,7 @@ def predict(
     text: tuple[str, ...],
     k: int,
     complete: bool,
+    among: str | None,
     model: Path | None,
     tables_only: bool,
     as_json: bool,
@@ -34,10 +37,14 @@ def predict(
     """
     from nextword import Predictor
 
+    if complete and among is not None:
+        raise click.UsageError("Use --complete or --among, not both.")
+    given = None if among is None else [word.strip() for word in among.strip(", ").split(",")]
     predictor = Predictor.load(choose_model(model), tables_only)
-    lines = click.open_file("-", encoding="utf-8-sig", errors="replace")
-    for phrase in [" ".join(text)] if text else (line.rstrip("\r\n") for line in lines):
-        suggestions = (predictor.complete if complete else predictor.predict)(phrase, k)
+    for phrase in texts(text):
+        suggestions = (
+            predictor.complete(phrase, k) if complete else predictor.predict(phrase, k, given)
+        )
         if as_json:
             print_json([suggestion._asdict() for suggestion in suggestions])
         else:

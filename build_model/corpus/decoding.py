@@ -21,9 +21,9 @@ _ENCODINGS = {
 _SAMPLE = 100_000
 _HIGH_BYTE = re.compile(rb"[\x80-\xff]")
 # Nearly any bytes are valid Windows-1252, but these are not what people write in it:
-# a UTF-8 sequence, a word of only accented letters, a symbol inside a word.
+# a UTF-8 sequence, a word of only accented letters, a symbol such as ¹ or ¾ used as a letter.
 _NOT_WESTERN = re.compile(
-    rb"[\xc2-\xf4][\x80-\xbf]+|[\xc0-\xff]{5,}|[a-z][\xa3-\xa9\xb1-\xb3\xb6\xb9\xbc-\xbe][a-z]"
+    rb"[\xc2-\xf4][\x80-\xbf]+|[\xc0-\xff]{5,}|[\xb1\xb3\xb6\xb9\xbc\xbe][a-z\xe0-\xff]"
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _BINARY_START = re.compile(

@@ -1,7 +1,7 @@
 """Read the test split, score it, and gather the figures overall and for each source."""
 
 import logging
-from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -10,21 +10,21 @@ from tqdm import tqdm
 from build_model.corpus.encode import Corpus, encode
 from build_model.corpus.reader import Reader
 from build_model.corpus.sampling import TOKENS_AT_ONCE, Questions, questions, sample_documents
+from build_model.evaluation.breakdown import breakdown
 from build_model.evaluation.keystrokes import keystrokes_saved
-from build_model.evaluation.mixed import WITHOUT, score_mixture
-from build_model.evaluation.summary import Calibration, summarize
+from build_model.evaluation.sample import WITHOUT, score_questions
+from build_model.evaluation.summary import summarize
 from build_model.evaluation.tables import TablesScorer
 from build_model.evaluation.targets import RANKS, Targets
 from build_model.parallel import parallel_map
 from nextword.errors import NextwordError
-from nextword.mixture import Mixture
 from nextword.model import Model
 from nextword.predictor import Predictor
 
 logger = logging.getLogger(__name__)
 
 _WORDS_PER_TYPED = 20  # typing a word letter by letter is that much slower than scoring it
-_Tallies = dict[str, pd.DataFrame]
+_MANY = 10**6  # words, for the measures that stay on a sample even when all words are scored
 
 
 def evaluate(model: Model, reader: Reader, no_split: bool, sample: int | None) -> dict[str, Any]:
@@ -48,14 +48,10 @@ def evaluate(model: Model, reader: Reader, no_split: bool, sample: int | None) -
         logger.warning(caveat)
 
     logger.info("Scoring")
-    if model.mixture:
-        documents, extras = _score_sample(model, model.mixture, corpus, targets, sample)
-    else:
-        scored = parallel_map(TablesScorer(model, targets).score, corpus.shards)
-        documents, extras = _side_by_side(_with_progress(scored, len(corpus.shards))), {}
+    documents, extras = _score(model, corpus, targets, sample)
     logger.info("Typing a sample, to count keystrokes")
     typed = sample_documents(
-        corpus, targets.is_target, max(1, (sample or 10**6) // _WORDS_PER_TYPED)
+        corpus, targets.is_target, max(1, (sample or _MANY) // _WORDS_PER_TYPED)
     )
     extras |= keystrokes_saved(Predictor(model), typed, corpus.forms)
     sources = {
@@ -68,28 +64,30 @@ def evaluate(model: Model, reader: Reader, no_split: bool, sample: int | None) -
     return _figures(documents) | extras | about
 
 
-def _score_sample(
-    model: Model, mixture: Mixture, corpus: Corpus, targets: Targets, words: int | None
+def _score(
+    model: Model, corpus: Corpus, targets: Targets, words: int | None
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
-    sample = sample_documents(corpus, targets.is_target, words)
-    tables, calibration = TablesScorer(model, targets), Calibration()
+    """Tallies by document, and the breakdowns. Tables alone are quick enough to score it all."""
+    tables = TablesScorer(model, targets)
+    sample = sample_documents(corpus, targets.is_target, words if model.mixture else words or _MANY)
 
-    def score(asked: Questions) -> dict[str, pd.DataFrame]:
-        tallies, shown, ranks = score_mixture(mixture, targets, asked)
-        calibration.add(shown, ranks)
-        return tables.score(asked.shard) | tallies
+    def score(asked: Questions) -> tuple[dict[str, pd.DataFrame], pd.DataFrame]:
+        tallies, outcomes = score_questions(model, targets, asked)
+        return (tables.score(asked.shard) | tallies if model.mixture else {}), outcomes
 
-    asked = questions(sample, corpus.forms, targets.is_target, model.vocabulary)
-    scored = _with_progress(parallel_map(score, asked), -(-len(sample.tokens) // TOKENS_AT_ONCE))
-    return _side_by_side(scored), {"calibration": calibration.bins()}
-
-
-def _with_progress(scored: Iterable[_Tallies], total: int) -> Iterable[_Tallies]:
-    return tqdm(scored, total=total, unit=" parts", leave=False, disable=None)
-
-
-def _side_by_side(scored: Iterable[_Tallies]) -> pd.DataFrame:
-    return pd.concat([pd.concat(tallies, axis=1) for tallies in scored])
+    progress = partial(tqdm, unit=" parts", leave=False, disable=None)
+    scored = parallel_map(
+        score, questions(sample, corpus.forms, targets.is_target, model.vocabulary)
+    )
+    tallies, outcomes = zip(
+        *progress(scored, total=len(sample.tokens) // TOKENS_AT_ONCE), strict=True
+    )
+    if not model.mixture:
+        tallies = progress(parallel_map(tables.score, corpus.shards), total=len(corpus.shards))
+    documents = pd.concat([pd.concat(by_name, axis=1) for by_name in tallies])
+    return documents, breakdown(
+        pd.concat(outcomes, ignore_index=True), corpus.forms, model.vocabulary
+    )
 
 
 def _figures(documents: pd.DataFrame) -> dict[str, Any]:

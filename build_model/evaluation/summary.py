@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from build_model.evaluation.targets import RANKS, TOP
-from nextword.arrays import Floats, Ints
+from build_model.evaluation.targets import RANKS
+from nextword.arrays import Floats
 
 _Z = 1.96  # for 95%
 
@@ -36,26 +36,3 @@ def interval(hits: Floats, words: Floats) -> list[float]:
     n = min(words.sum(), p * (1 - p) / variance) if variance else words.sum()
     centre, spread = p + _Z**2 / (2 * n), _Z * np.sqrt(p * (1 - p) / n + _Z**2 / (4 * n**2))
     return [float(np.clip((centre + side * spread) / (1 + _Z**2 / n), 0, 1)) for side in (-1, 1)]
-
-
-class Calibration:
-    """How often suggestions come true, by the probability that they were shown with."""
-
-    _EDGES = (0, 0.02, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5, 0.7, 0.9, 1)
-
-    def __init__(self) -> None:
-        self._sums: list[Floats] = []
-
-    def add(self, shown: Floats, ranks: Ints) -> None:
-        """Count suggestions (n, `TOP`), given the rank of the word that came."""
-        came_true = (ranks[:, None] == np.arange(TOP)).astype(float)
-        sums = [np.histogram(shown, self._EDGES, weights=w)[0] for w in (None, shown, came_true)]
-        self._sums.append(np.array(sums))
-
-    def bins(self) -> list[dict[str, float]]:
-        """For each range of probability that was shown: its mean, and the share that came true."""
-        return [
-            {"suggestions": int(n), "shown": shown / n, "came_true": true / n}
-            for n, shown, true in np.sum(self._sums, axis=0).T.tolist()
-            if n
-        ]

@@ -9,7 +9,9 @@ from nextword.context import LONGEST_TEXT
 from nextword.predictor import Predictor
 from nextword.tokenizer import LONGEST_WORD
 from nextword.web.frames import filter_frames
+from nextword.web.game import LONGEST_PASSAGE
 from nextword.web.model_tab import model_tab
+from nextword.web.play_tab import PlayTab
 from nextword.web.replies import reply
 
 _LONGEST_SAMPLE = 200_000  # characters of a visitor's own writing
@@ -22,7 +24,7 @@ def create_app(model: Path) -> App:
     shared.complete("a")  # builds the search for completions before the first visitor waits for it
 
     def server(input: Inputs, _output: Outputs, session: Session) -> None:
-        predictor = shared
+        predictor, play_tab = shared, PlayTab(shared)
         session.set_message_handler("uploadInit", None)  # Shiny would let anyone write to disk
 
         @reactive.effect(priority=1)
@@ -39,9 +41,15 @@ def create_app(model: Path) -> App:
                     message = reply(predictor, before, after, explain=query.get("why") is True)
                     await session.send_custom_message("suggestions", message | {"number": number})
 
+        @reactive.effect
+        async def play() -> None:
+            if view := play_tab.move(input.move()):
+                await session.send_custom_message("game", view)
+
     page = Template((_FOLDER / "index.html").read_text("utf-8")).substitute(
         model_tab=model_tab(shared.model.folder),
         longest_text=LONGEST_TEXT,
+        longest_passage=LONGEST_PASSAGE,
         longest_word=LONGEST_WORD,
         longest_sample=_LONGEST_SAMPLE,
     )

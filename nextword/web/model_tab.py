@@ -7,7 +7,7 @@ from htmltools import Tag, TagList, tags
 
 from nextword.folder import ModelFolder
 from nextword.signals import SIGNALS
-from nextword.web.charts import bar_chart, calibration_chart
+from nextword.web.charts import Axis, bar_chart, line_chart
 
 _MOST_SOURCES = 8
 _PARTS = SIGNALS | {"classgrams": SIGNALS["classes"], "ranker": "ranker"}
@@ -27,7 +27,7 @@ def model_tab(folder: ModelFolder) -> str:
         figures["next words among the five"] = f"{evaluation['top5']:.1%}"
         figures["next words in first place"] = f"{evaluation['top1']:.1%}"
         figures["keystrokes saved"] = f"{evaluation['keystrokes_saved']:.1%}"
-        charts = _about_accuracy(evaluation) + charts
+        charts = accuracy_charts(evaluation) + charts
         note = evaluation["caveat"] or (
             f"Accuracy was measured on {evaluation['targets']:,} words that the model never saw."
         )
@@ -47,7 +47,9 @@ def model_tab(folder: ModelFolder) -> str:
     )
 
 
-def _about_accuracy(evaluation: dict[str, Any]) -> list[Tag]:
+def accuracy_charts(evaluation: dict[str, Any]) -> list[Tag]:
+    """For this tab and for the evaluation's report."""
+
     def top5(parts: dict[str, Any]) -> list[tuple[str, float, str]]:
         return [(name, part["top5"], f"{part['top5']:.1%}") for name, part in parts.items()]
 
@@ -69,17 +71,22 @@ def _about_accuracy(evaluation: dict[str, Any]) -> list[Tag]:
         ),
     ]
     if gains:
-        charts += [
+        charts.append(
             bar_chart(
                 "What each signal adds", "Points of accuracy lost when it is left out.", gains
-            ),
-            calibration_chart(
-                "Are the percentages honest?",
-                "Across: the chance shown. Up: how often the word came.",
-                evaluation["calibration"],
-            ),
-        ]
-    return charts
+            )
+        )
+    shown, true = (
+        [part[key] for part in evaluation["calibration"]] for key in ("shown", "came_true")
+    )
+    calibration = line_chart(
+        "Are the percentages honest?",
+        "Words shown at 30% should come 30% of the time.",
+        Axis("chance shown", form=".0%"),
+        Axis("came true", form=".0%"),
+        {"this model": (shown, true), "ideal": ([0, 1], [0, 1])},
+    )
+    return [*charts, calibration]
 
 
 def _about_build(manifest: dict[str, Any]) -> list[Tag]:

@@ -1,6 +1,7 @@
 // The connection, the tabs, and the buttons around the editor.
 import { byId } from "./dom.js";
 import { replace, text } from "./editor.js";
+import "./play.js";
 import { setOnline } from "./suggestions.js";
 import { sendSample } from "./voice.js";
 

@@ -1,0 +1,1 @@
+"""How big and how predictable a corpus is."""
