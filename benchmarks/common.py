@@ -1,12 +1,10 @@
-"""What the benchmarks share: timing a program, test text, and a running server."""
+"""What the benchmarks share: timing a program, and test text."""
 
 import os
-import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,16 +57,3 @@ def spread(seconds: Sequence[float]) -> str:
     """The median and the 95th percentile."""
     median, slow = np.percentile(seconds, [50, 95]) * 1000
     return f"median {median:.2f} ms, 95th percentile {slow:.2f} ms, of {len(seconds):,}"
-
-
-@contextmanager
-def serving(*command: object) -> Iterator[tuple[str, "subprocess.Popen[str]"]]:
-    """Run a server on this machine that prints its address. Gives the address and the process."""
-    with subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-    ) as process:
-        try:
-            said = (re.search(r"http://127\.0\.0\.1:\d+", line) for line in process.stdout or [])
-            yield next(filter(None, said))[0] + "/", process
-        finally:
-            process.kill()

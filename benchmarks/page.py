@@ -15,10 +15,10 @@ from benchmarks.common import (
     NEXTWORD,
     corpus_argument,
     model_option,
-    serving,
     spread,
     unseen_documents,
 )
+from build_model.deployment.local_server import ask, serving
 
 _KEYS_A_SECOND = 5
 _TIME_KEYS = """() => {
@@ -46,7 +46,7 @@ def main(corpus: tuple[Path, ...], model: Path, visitors: int, seconds: int, rou
         def memory() -> str:
             return f"{psutil.Process(server.pid).memory_info().rss / 10**6:.0f} MB resident"
 
-        asyncio.run(_visit(address, "a", 0))
+        ask(address, "Thanks for the")
         click.echo(f"First answer {time.perf_counter() - started:.2f} s after starting; {memory()}")
         click.echo(f"Key to suggestions in Chromium: {spread(_in_browser(address, text[-300:]))}")
         click.echo(f"After one visitor: {memory()}")

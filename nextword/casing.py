@@ -20,7 +20,10 @@ class Casing:
 
     def __init__(self, vocabulary: Vocabulary, capitals: pa.Table) -> None:
         self._vocabulary = vocabulary
-        self._previous, self._words = as_numpy(capitals["previous"]), as_numpy(capitals["word"])
+        previous, has_capital, self._words = (
+            as_numpy(capitals[name]) for name in capitals.column_names
+        )
+        self._previous = 2 * previous.astype(np.int32) + has_capital
 
     def write(self, tokens: list[str], typed: str, words: list[str]) -> list[str]:
         """`words`, given in their usual spellings, as they should follow `tokens` and `typed`."""
@@ -36,7 +39,7 @@ class Casing:
             return [word.upper() for word in words]
         if opens_sentence(tokens):
             return list(map(capitalize, words))
-        return self._in_names(tokens[-1], words) if tokens[-1].istitle() else words
+        return self._in_names(tokens[-1], words)
 
     def _is_shouting(self, tokens: list[str]) -> bool:
         """Whether the last words are in capitals, two of them without being "I" or "NASA"."""
@@ -48,7 +51,8 @@ class Casing:
         return sum(self._vocabulary.spellings[n].islower() for n in ids if n != UNKNOWN_ID) >= 2
 
     def _in_names(self, last: str, words: list[str]) -> list[str]:
-        previous, *ids = self._vocabulary.ids([last, *words])
-        span = self._previous.searchsorted(np.array([previous, previous + 1], np.uint16))
-        capitals = self._words[slice(*span)]
+        previous, *ids = self._vocabulary.ids([last, *words]).tolist()
+        key = 2 * previous + last.istitle()
+        span = self._previous.searchsorted(np.array([key, key + 1], np.int32))
+        capitals = set(self._words[slice(*span)].tolist())
         return [capitalize(w) if n in capitals else w for w, n in zip(words, ids, strict=True)]

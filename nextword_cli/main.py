@@ -8,6 +8,7 @@ import click
 from nextword import NextwordError
 from nextword_cli.analyze import analyze
 from nextword_cli.build import build
+from nextword_cli.deploy import deploy
 from nextword_cli.download import download
 from nextword_cli.evaluate import evaluate
 from nextword_cli.export import export
@@ -39,7 +40,7 @@ class _ToStandardError(logging.Handler):
 
 @click.group(
     cls=_Commands,
-    commands=[analyze, build, download, evaluate, export, generate, predict, score, serve],
+    commands=[analyze, build, deploy, download, evaluate, export, generate, predict, score, serve],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="nextword")

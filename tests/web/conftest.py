@@ -1,10 +1,21 @@
 import os
 import shutil
+import subprocess
+import sys
+import venv
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.common import NEXTWORD, serving
+from benchmarks.common import NEXTWORD
+from build_model.deployment.local_server import serving
+
+UNDER_SUB_PATH = """
+import uvicorn, app
+from starlette.applications import Starlette
+from starlette.routing import Mount
+uvicorn.run(Starlette(routes=[Mount("/apps/mine", app.app)]), port=0, access_log=False)"""
+USUAL_ENVIRONMENT = dict(os.environ)  # pip needs its own settings, which some tests hide
 
 
 def serve(*options):
@@ -51,3 +62,17 @@ def visit(browser):
 @pytest.fixture
 def page(visit, address):
     return visit(address)
+
+
+@pytest.fixture
+def clean_python(tmp_path):
+    """Make a new environment with only what `pip install` is given. Gives its interpreter."""
+
+    def install(*arguments):
+        venv.create(tmp_path / "clean", symlinks=True)
+        python = tmp_path / "clean/bin/python"
+        pip = sys.executable, "-m", "pip", "--python", python, "install", "--quiet", "--no-compile"
+        subprocess.run([*pip, *arguments], check=True, env=USUAL_ENVIRONMENT)
+        return python
+
+    return install

@@ -7,9 +7,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.common import serving
+from build_model.deployment.local_server import serving
 from tests.helpers import documents, run, run_json, write_lines
-from tests.web.conftest import serve
+from tests.web.conftest import UNDER_SUB_PATH, serve
 
 
 def offered(page, row="next"):
@@ -171,12 +171,7 @@ def test_the_model_tab_reads_the_folder(visit, tmp_path):
 
 
 def test_app_py_works_under_a_sub_path_and_asks_no_other_host(visit):
-    code = """
-import uvicorn, app
-from starlette.applications import Starlette
-from starlette.routing import Mount
-uvicorn.run(Starlette(routes=[Mount("/apps/mine", app.app)]), port=0, access_log=False)"""
-    with serving(sys.executable, "-c", code) as (address, _):
+    with serving(sys.executable, "-c", UNDER_SUB_PATH) as (address, _):
         page, responses = visit(f"{address}apps/mine/"), []
         page.on("response", lambda response: responses.append(response))
         page.reload()
