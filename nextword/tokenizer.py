@@ -26,7 +26,9 @@ _REPAIRS |= dict.fromkeys("\u2018\u2019\u02bc\u00b4\u2032\x91\x92`", "'")
 _REPAIRS |= dict.fromkeys("\u00ad\u2060\ufeff\ufe0e\ufe0f\u200e\u200f", "")  # invisible
 _REPAIRS |= dict.fromkeys("\u200b\u2122\u2120\x99", " ")  # NFKC would glue "TM" to its word
 _REPAIRS |= dict.fromkeys(map(chr, [*range(9), *range(14, 32), 127]), " ")
-_NEEDS_REPAIR = re.compile(f"[{''.join(_REPAIRS)}]")
+_NEEDS_REPAIR = re.compile(
+    f"[{''.join(_REPAIRS)}]" + r"(?:(?<=\x1b)\[[\d;]{0,20}m)?"
+)  # or a colour
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z]\w{1,30};)")
 
 _ACCENTS = "".join(c for c in map(chr, range(0x20000)) if unicodedata.category(c)[0] == "M")
@@ -53,6 +55,7 @@ _RULES = {
     "end": rf"[.!?。।؟]++{_CLOSERS}*+|[\n\r]",
     "emoji": r"(?:[:;=]['-]?(?:[()]++|[DPp/](?!\w))|<3++(?!\d)|[\u2600-\u27bf\U0001f000-\U0001faff]"
     r"[\u2600-\u27bf\U0001f000-\U0001faff\u200d]*+)",
+    "markup": r"</?(?:br|p|b|i|u|em|strong|div|span|ul|ol|li|h[1-6])(?:/?>|(?!\S))|</a>|(?<!\S)/>",
     "comma": r",++",
     "colon": r"[:;]++",
     "hyphen": r"(?<=\w)[-\u2010](?![-\u2010])",
@@ -63,10 +66,11 @@ _RULES = {
     "close": r"[)\]]",
     "and": r"&",
     "slash": r"/",
-    "symbol": r"""(?:[^\w\s']|_)[^\w\s'"“”.,!?:;()\[\]@\#$£€&-]*+""",
+    "symbol": r"""(?:<++|[^\w\s']|_)[^\w\s<'"“”.,!?:;()\[\]@\#$£€&-]*+""",
 }
 _TOKEN = re.compile("|".join(f"(?P<{name}>{rule})" for name, rule in _RULES.items()), re.VERBOSE)
-_MARKS: dict[str | None, str] = {name: END if name == "end" else f"<{name}>" for name in _RULES}
+_MARKS: dict[str | None, str] = {name: f"<{name}>" for name in _RULES}
+_MARKS.update({"end": END, "markup": "<symbol>"})
 _OPENERS = {
     _MARKS[name] for name in ("quote", "unquote", "open", "close", "dash", "emoji", "symbol")
 }
@@ -79,7 +83,9 @@ def normalize(text: str) -> str:
     """Give one spelling to entities, apostrophes, accents and invisible characters."""
     if "&" in text:
         text = _ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
-    return unicodedata.normalize("NFKC", _NEEDS_REPAIR.sub(lambda odd: _REPAIRS[odd[0]], text))
+    return unicodedata.normalize(
+        "NFKC", _NEEDS_REPAIR.sub(lambda odd: _REPAIRS.get(odd[0], ""), text)
+    )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """The command group, and the one place where errors become messages."""
 
+import io
 import logging
+import sys
 from typing import Any
 
 import click
@@ -46,6 +48,8 @@ class _ToStandardError(logging.Handler):
 @click.version_option(package_name="nextword")
 def main() -> None:
     """Suggest the next word, and build and measure the models that do."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a narrow console cannot show every word
     progress = logging.getLogger("build_model")
     progress.setLevel(logging.INFO)
     progress.handlers = [_ToStandardError()]

@@ -156,6 +156,8 @@ BAD = {
     "russian.txt": ("ok\nЭто русский текст".encode("cp1251"), "line 2: these bytes are not"),
     "no-bom.txt": (TEXT.encode("utf-16-le"), "--encoding utf-16-le"),
     "two.csv": (b"ask,say\nhow are you,I am very well\n", "--column. It has: 'ask', 'say'"),
+    "no-prose.csv": (b"id,user\n1,anna\n2,boris\n", "--column. It has: 'id', 'user'"),
+    "czech.txt": ("Naše žena už šla.".encode("iso-8859-2"), "--encoding"),
     "quote.csv": (b'id,text\n1,all is well\n2,"never closed\n3,lost\n', "line 3: a quotation mark"),
     "ragged.csv": (b"id,text\n1,all is well\n2,well, nearly\n", "line 3: 3 cells"),
     "broken.jsonl": (b'{"text": "a b"}\n{"text": \n', "line 2: not valid JSON"),

@@ -39,6 +39,7 @@ def words_of(text):
         ("It costs $3.50, up 4% on the 2nd", "It costs up on the"),
         ("a &amp; b &lt; c &amp;amp; don&#39;t R&copy", "a b c don't R copy"),
         ("<s> </s> <unk>", "s s unk"),
+        ("<b>bold</b>.<br /><br />Next \x1b[31mred\x1b[0m", "bold Next red"),
         ("one\x00two\x1athree", "one two three"),
         ("café cafe\u0301 Straße İstanbul हिन्दी", "café café Straße İstanbul हिन्दी"),
         ("soft\xadly ﬁne Brand™ no\xa0break", "softly fine Brand no break"),

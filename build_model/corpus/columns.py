@@ -30,7 +30,7 @@ def choose_column(file: str, samples: Mapping[str, Sequence[object]], column: st
     prose = [name for name in names if words[name] >= _PROSE_WORDS]
     called_text = [name for name in named if name.strip().lower() == "text" and words[name]]
     named_prose = [name for name in named if name in prose or (words[name] and not prose)]
-    for candidates in (called_text, named_prose, prose, [name for name in names if words[name]]):
+    for candidates in (called_text, named_prose, prose, names):
         if len(candidates) == 1:
             return candidates[0]
     raise NextwordError(

@@ -1,6 +1,7 @@
 """Find the account to publish with. Its secrets stay with rsconnect."""
 
 import os
+import re
 from importlib.util import find_spec
 from typing import NamedTuple
 
@@ -59,3 +60,25 @@ def _saved_accounts() -> tuple[dict[str, Account], str | None]:
             accounts[saved["name"]] = Account(host, name, ["--name", saved["name"]])
     default = store.get_default()
     return accounts, default["name"] if default else None
+
+
+def shinyapps_app_id(account: Account, title: str) -> str | None:
+    """The id of the account's app with this title, if the host can be asked and has one."""
+    from rsconnect.api import PositClient, ShinyappsServer
+    from rsconnect.exception import RSConnectException
+    from rsconnect.metadata import ServerStore, config_dirname
+
+    if account.arguments:
+        saved = ServerStore(config_dirname()).get_by_name(account.arguments[-1])
+        login = [saved[key] for key in ("url", "account_name", "token", "secret")]
+    else:
+        login = [os.environ.get(name) for name in ("CONNECT_SERVER", *_SHINYAPPS_VARIABLES)]
+    server = ShinyappsServer(*login)
+    name = re.sub("_+", "_", re.sub("[^a-z0-9_-]", "", title.lower().replace(" ", "_")))
+    try:
+        query = f"filter=name:like:{name}&count=100&use_advanced_filters=true"
+        found = PositClient(server).get(f"/v1/applications?{query}")
+        apps = server.handle_bad_response(found)["applications"]
+    except RSConnectException:
+        return None
+    return next((str(app["id"]) for app in apps if app["name"] == name), None)

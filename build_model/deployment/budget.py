@@ -54,7 +54,7 @@ def check_budget(folder: Path, python: str) -> list[Check]:
             python,
             " or ".join(HOST_PYTHONS),
             python in HOST_PYTHONS,
-            f"Add --python-version {HOST_PYTHONS[-1]}.",
+            "Deploy from one of those, or add --python-version 3.12.",
         ),
     ]
 

@@ -13,7 +13,7 @@ from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import HTTPCookieProcessor, build_opener
 
-from build_model.deployment.accounts import Account
+from build_model.deployment.accounts import Account, shinyapps_app_id
 from nextword.errors import NextwordError
 
 logger = logging.getLogger(__name__)
@@ -33,38 +33,47 @@ def publish(folder: Path, account: Account, title: str, options: list[str], reco
     """Returns the app's address. `records` keeps each app's id, for a later deploy to update."""
     record = records / quote(f"{account.host} {account.name} {title.lower()}", safe=" ")
     record.mkdir(parents=True, exist_ok=True)
-    if "--new" not in options:
+    unfinished = record / "unfinished-app-id"
+    if not any(option.startswith(("--new", "--app-id")) for option in options):
         shutil.copytree(record, folder / _RECORD)
-    try:
-        _run(rsconnect_command(folder, account, title, options), "--name" in account.arguments)
-    finally:
-        # A failed build has made an app too, and the next try must go to that one.
-        for written in (folder / _RECORD).glob("*.json"):
-            shutil.copy(written, record)
+        options = (
+            [*options, f"--app-id={unfinished.read_text()}"] if unfinished.exists() else options
+        )
+    said, succeeded = _run(
+        rsconnect_command(folder, account, title, options), bool(account.arguments)
+    )
+    for written in (folder / _RECORD).glob("*.json"):
+        shutil.copy(written, record)
+    if not succeeded:
+        # A failed build leaves an app on shinyapps.io that rsconnect has no record of.
+        was_made = account.host == "shinyapps" and any("Waiting for task" in line for line in said)
+        if was_made and (app_id := shinyapps_app_id(account, title)):
+            unfinished.write_text(app_id)
+        reasons = [line.removeprefix("Error: ") for line in said if line.startswith("Error: ")]
+        raise NextwordError(f"The deploy failed: {' '.join(reasons) or 'see above.'}")
+    unfinished.unlink(missing_ok=True)
     deployments = json.loads((record / f"{folder.name}.json").read_bytes())
     return list(deployments.values())[-1]["app_url"]
 
 
-def _run(command: list[str], is_saved_account: bool) -> None:
+def _run(command: list[str], has_own_server: bool) -> tuple[list[str], bool]:
+    """What rsconnect said, which is also shown as it comes, and whether it succeeded."""
     secrets = [
         value for name, value in os.environ.items() if value and _SECRET_VARIABLE.match(name)
     ]
     is_secret = re.compile("|".join(map(re.escape, secrets)) or "(?!)")
     environment = os.environ | {"PYTHONUNBUFFERED": "1"}
-    if is_saved_account:
-        environment.pop("CONNECT_SERVER", None)  # a saved account has its own server
-    reason = "rsconnect's own words are above."
+    if has_own_server:
+        environment.pop("CONNECT_SERVER", None)
+    said = []
     with subprocess.Popen(
         command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as process:
         for line in process.stdout or []:
-            shown = is_secret.sub("[secret]", _COLOUR.sub("", line)).strip()
-            if shown.startswith("Error: "):
-                reason = shown.removeprefix("Error: ")
-            elif shown:
-                logger.info("  %s", shown)
-    if process.returncode:
-        raise NextwordError(f"The deploy failed: {reason}")
+            said.append(is_secret.sub("[secret]", _COLOUR.sub("", line)).strip())
+            if said[-1] and not said[-1].startswith("Error: "):
+                logger.info("  %s", said[-1])
+    return said, process.returncode == 0
 
 
 def describe_page(address: str) -> str:

@@ -13,6 +13,7 @@ class MockShinyapps(ThreadingHTTPServer):
 
     def answer(self, method, path):
         app = {"id": 7, "url": f"{self.address}/nextword/", "mode": "python-shiny"}
+        made = [app | {"name": "nextword"}] * self.calls.count("POST /v1/applications/")
         task = {"finished": True, "status": "success", "description": "Done", "error": None}
         if self.fault == "login":
             return 401, {"error": "the token sesame-token has expired"}
@@ -22,7 +23,7 @@ class MockShinyapps(ThreadingHTTPServer):
             return 502 if self.fault == "page" else 200, "<title>nextword</title>"
         return 200, {
             "GET /v1/users/me": {"id": 1},
-            "GET /v1/applications": {"applications": [], "count": 0, "total": "0"},
+            "GET /v1/applications": {"applications": made, "count": len(made), "total": len(made)},
             "GET /v1/accounts/": {"accounts": [{"id": 2, "name": "someone"}]},
             "POST /v1/applications/": app,
             "GET /v1/applications/7": app,
