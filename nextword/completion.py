@@ -10,7 +10,7 @@ from nextword.typos import Channel
 from nextword.vocabulary import Vocabulary
 
 # Thousands of words can match, so two cheaper guesses narrow them before the whole model is asked.
-_BY_FREQUENCY, _BY_TABLES = 300, 30
+_BY_FREQUENCY, _BY_TABLES = 1000, 100
 
 
 class Completer:

@@ -72,13 +72,17 @@ def test_gradients_match_finite_differences():
     rng = np.random.default_rng(0)
     shapes = {"A": (3, 4), "C": (2, 4), "a": 4, "B": (4, 5), "b": 5, "v": 5, "u": 3, "d": 1}
     weights = {name: rng.normal(size=shape) / 2 for name, shape in shapes.items()}
-    is_answer = np.array([False, True, False, False, False])  # the second context's is no candidate
-    batch = Examples(rng.normal(size=(2, 2)), np.array([3, 2]), rng.normal(size=(5, 3)), is_answer)
+    # The second context's answer is no candidate, so it comes with one word of noise.
+    is_answer, noise = np.array([0, 1, 0, 0, 1, 0], bool), np.array([0, 0, 0, 0, 0.2, 0.4])
+    batch = Examples(
+        rng.normal(size=(2, 2)), np.array([3, 3]), rng.normal(size=(6, 3)), is_answer, noise
+    )
 
     def loss(weights):
-        scores = ranker.layers(weights, batch.words, batch.contexts, batch.lengths)[-1]
-        p, others = ranker.normalize(scores, batch.lengths)
-        return -(np.log(p[1]) + np.log(others[1])) / 2
+        odds = np.exp(ranker.layers(weights, batch.words, batch.contexts, batch.lengths)[-1])
+        first, second = odds[1] / (1 + odds[:3].sum()), 1 / (1 + odds[3])
+        told_from_noise = odds[4] / (odds[4] + 0.2) * 0.4 / (odds[5] + 0.4)
+        return -np.log(first * second * told_from_noise) / 2
 
     for name, gradient in gradients(weights, batch).items():
         nudge = 1e-7 * rng.normal(size=gradient.shape)

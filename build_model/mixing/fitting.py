@@ -74,9 +74,15 @@ def fit_ranker(examples: Sequence[Examples]) -> Weights:
 
 
 def gradients(weights: Weights, batch: Examples) -> Weights:
-    """Of the mean of -log P(answer). With respect to a score, that is P(w) - [w is the answer]."""
+    """Of the mean of -log P(answer). With respect to a score, that is P(w) - [w is the answer].
+
+    For a word that is no candidate, P is its chance of being the answer rather than noise:
+    odds / (odds + noise). This is noise-contrastive estimation (Gutmann and Hyvärinen 2010).
+    """
     first, second, scores = ranker.layers(weights, batch.words, batch.contexts, batch.lengths)
-    p, _ = ranker.normalize(scores, batch.lengths)
+    is_candidate, odds = batch.noise == 0, ranker.odds(scores)
+    p, _ = ranker.normalize(np.where(is_candidate, scores, -np.inf), batch.lengths)
+    np.divide(odds, odds + batch.noise, out=p, where=~is_candidate)
     at_scores = ((p - batch.is_answer) / len(batch.lengths)).astype(scores.dtype)
     at_second = np.outer(at_scores, weights["v"])
     at_second *= second > 0
@@ -121,6 +127,7 @@ def _cut(examples: Examples) -> Iterator[Examples]:
             examples.lengths[some],
             examples.words[rows],
             examples.is_answer[rows],
+            examples.noise[rows],
         )
 
 
