@@ -15,7 +15,6 @@ from build_model.language import Language, read_word_list
 from build_model.mixing.stages import count_signals, fit_mixture, hold_out
 from build_model.neural.stage import require_pytorch, train_network
 from build_model.ngrams.estimate import estimate_tables
-from build_model.parallel import parallel_map
 from build_model.parquet import Files, encode_table
 from build_model.saving import check_destination, save_model
 from build_model.settings import Settings
@@ -58,11 +57,12 @@ def build(reader: Reader, out: Path, settings: Settings, force: bool = False) ->
     vocabulary = _vocabulary(corpus, tokenizer, blocklist, language, settings)
     id_of_form = vocabulary.ids(corpus.forms)
     files = _vocabulary_files(vocabulary, find_capitals(corpus, vocabulary, id_of_form))
-    shards = list(parallel_map(lambda shard: id_of_form[shard.tokens], corpus.shards))
 
     logger.info("Counting, smoothing and pruning n-grams")
     budget = int(settings.max_size * 10**6) - sum(map(len, files.values()))
-    tables = estimate_tables(shards, vocabulary, None if settings.exact else budget)
+    tables = estimate_tables(
+        corpus.as_ids(id_of_form), vocabulary, None if settings.exact else budget
+    )
 
     description = {
         "settings": _recorded(settings, reader),
@@ -75,8 +75,8 @@ def build(reader: Reader, out: Path, settings: Settings, force: bool = False) ->
         if settings.neural:
             network, description["neural"] = train_network(corpus, id_of_form, vocabulary, settings)
             files |= network
-        files |= count_signals(shards, vocabulary, settings.max_size)
-        del corpus, shards  # makes room for the examples
+        files |= count_signals(corpus, id_of_form, vocabulary, settings)
+        del corpus  # makes room for the examples
         ranker, description["mixture"] = fit_mixture(files, description, validation)
         files |= ranker
     return save_model(out, files, description)

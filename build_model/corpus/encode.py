@@ -83,6 +83,10 @@ class Corpus:
         """By form: a word, rather than a mark or a control token."""
         return np.fromiter(map(tokenizer.is_word, self.forms), bool, len(self.forms))
 
+    def as_ids(self, id_of_form: Ints) -> list[Ints]:
+        """Each shard's tokens as a vocabulary's ids."""
+        return list(parallel_map(lambda shard: id_of_form[shard.tokens], self.shards))
+
     def joined(self) -> Shard:
         """All the documents as one shard."""
         fields = zip(*(vars(shard).values() for shard in self.shards), strict=True)

@@ -1,7 +1,6 @@
 """Connects the stages that follow the tables: count the other signals, then fit the ranker."""
 
 import logging
-from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,8 +15,10 @@ from build_model.mixing.clustering import learn_classes
 from build_model.mixing.examples import make_examples
 from build_model.mixing.fitting import fit_ranker
 from build_model.mixing.patterns import count_patterns
+from build_model.mixing.topics import learn_topics
 from build_model.parquet import Files, encode_table
 from build_model.saving import write_files
+from build_model.settings import Settings
 from nextword.arrays import Ints
 from nextword.model import Model
 from nextword.signals import SIGNALS, classes, skipgrams
@@ -30,8 +31,9 @@ logger = logging.getLogger(__name__)
 _FEWEST_VALIDATION_WORDS = 2000
 _FEWEST_VALIDATION_DOCUMENTS = 10  # distinct ones
 # A plain build is meant to be quick. After hours of training, a few more minutes of fitting pay.
-_WORDS_TO_FIT_ON, _WORDS_TO_FIT_ON_WITH_NEURAL = 300_000, 1_000_000
-_PATTERN_SHARE = 0.15  # of --max-size, for the skip-grams and again for the classes
+_WORDS_TO_FIT_ON, _WORDS_TO_FIT_ON_WITH_NEURAL = 400_000, 1_000_000
+# Of --max-size, for the skip-grams and again for the classes. A network takes some of their room.
+_PATTERN_SHARE, _PATTERN_SHARE_WITH_NEURAL = 0.25, 0.15
 
 
 def hold_out(
@@ -54,12 +56,19 @@ def hold_out(
     return corpus, None
 
 
-def count_signals(shards: Sequence[Ints], vocabulary: Vocabulary, max_size: float) -> Files:
-    """The files of the skip-gram and class signals."""
-    budget = max(10_000, int(_PATTERN_SHARE * max_size * 10**6))
-    logger.info("Learning word classes")
+def count_signals(
+    corpus: Corpus, id_of_form: Ints, vocabulary: Vocabulary, settings: Settings
+) -> Files:
+    """The files of the topic, class and skip-gram signals."""
+    share = _PATTERN_SHARE_WITH_NEURAL if settings.neural else _PATTERN_SHARE
+    budget = max(10_000, int(share * settings.max_size * 10**6))
+    logger.info("Learning topics and word classes")
+    shards = corpus.as_ids(id_of_form)
     learned = learn_classes(shards, vocabulary.counts)
-    files = {"classes": encode_table(pa.table({"class": learned}))}
+    files = {
+        "topics": encode_table(weights_table(learn_topics(corpus, id_of_form, vocabulary))),
+        "classes": encode_table(pa.table({"class": learned})),
+    }
     logger.info("Counting class patterns and skip-grams")
     for name, patterns in (("classgrams", classes.PATTERNS), ("skipgrams", skipgrams.PATTERNS)):
         files |= count_patterns(name, patterns, shards, vocabulary, learned, budget)

@@ -10,5 +10,6 @@ SIGNALS = {
     "typed": "words already typed",
     "skipgrams": "skip-grams",
     "classes": "word classes",
+    "topics": "topics",
     "neural": "neural model",
 }
