@@ -5,7 +5,7 @@ Those other words share it in the proportions that the tables give them.
 """
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,22 +22,14 @@ from nextword.vocabulary import Vocabulary
 from nextword.weights import Weights
 
 
+@dataclass(frozen=True)
 class Mixture:
     """The signals, and the ranker that was fitted to them."""
 
-    def __init__(
-        self,
-        signals: Mapping[str, Signal],
-        weights: Weights,
-        tables: Tables,
-        vocabulary: Vocabulary,
-    ) -> None:
-        self.signals, self.weights, self.tables, self.vocabulary = (
-            signals,
-            weights,
-            tables,
-            vocabulary,
-        )
+    signals: Mapping[str, Signal]
+    weights: Weights
+    tables: Tables
+    vocabulary: Vocabulary
 
     def forecast(self, contexts: Contexts) -> "MixedForecast":
         """What comes after each context."""

@@ -39,7 +39,9 @@ class Channel:
         self._letters = np.zeros(
             (_LONGEST + 1, len(words)), np.min_scalar_type(len(self._alphabet) + 1)
         )
-        text = np.frombuffer("".join(word[:_LONGEST] for word in plain).encode("utf-32-le"), "<u4")
+        text = np.frombuffer(
+            "".join(word[:_LONGEST] for word in plain).encode("utf-32-le", "surrogatepass"), "<u4"
+        )
         owners = np.repeat(np.arange(len(words)), self._lengths.clip(max=_LONGEST))
         places = np.arange(len(owners)) - owners.searchsorted(owners)
         self._letters[places, owners] = np.searchsorted(list(map(ord, self._alphabet)), text) + 1

@@ -39,9 +39,8 @@ class Vocabulary:
         self.blocklist = blocklist
         self.words: list[str] = table["word"].to_pylist()
         usual = zip(self.words, table["spelling"].to_pylist(), strict=True)
-        self.spellings = [
-            word if word == spelling else spelling for word, spelling in usual
-        ]  # shared
+        # Most spellings are the word itself, and sharing those strings saves memory.
+        self.spellings = [word if word == spelling else spelling for word, spelling in usual]
         self.counts: Ints = as_numpy(table["count"])
         self.can_suggest: Mask = np.array(table["suggest"].to_pylist())
         self.read = lru_cache(maxsize=4096)(self._read)
@@ -74,8 +73,7 @@ class Vocabulary:
 
     def ids(self, tokens: Iterable[str]) -> Ints:
         """Ids as the model was trained on them: any case, spelling corrected, the rest pooled."""
-        find, fold = self._ids.get, self.tokenizer.fold
-        return np.array([find(fold(token), UNKNOWN_ID) for token in tokens], np.uint16)
+        return np.fromiter(map(self._read, tokens), np.uint32).astype(np.uint16)
 
     def _read(self, token: str) -> int:
         """A token's id and its case shape, as the low and high halves of one number."""

@@ -101,15 +101,15 @@ def test_clear_misspellings_are_corrected(build):
 
 
 def test_unclear_spellings_are_left(build):
-    common = ["I can't go", "we'll see it's fine", "good god", "vi sees"] * 200
+    common = ["I can't go", "we'll see it's fine", "good god", "vi sees", "too", "to " * 30] * 200
     assert not corrections(
-        build([*common, "I cant go", "well see its fine", "goooood", "Henry VIII"])
+        build([*common, "I cant go", "well see its fine", "goooood toooo", "Henry VIII"])
     )
 
 
 def test_a_slip_is_known_by_its_company(build):
-    text = [*documents(300), *["a quick signal came"] * 300, *["a quick singal came"] * 2]
-    text += [*["one violet flower"] * 300, *["my voilet sings"] * 2, *["a quick Sginal came"] * 2]
+    text = [*documents(300), *["a quick signal came"] * 300, *["a quick singal came"] * 3]
+    text += [*["one violet flower"] * 300, *["my voilet sings"] * 3, *["a quick Sginal came"] * 3]
     assert corrections(build(text, "--language", "xx")) == {"singal": "signal"}
 
 

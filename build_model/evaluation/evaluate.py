@@ -50,9 +50,8 @@ def evaluate(model: Model, reader: Reader, no_split: bool, sample: int | None) -
     logger.info("Scoring")
     documents, extras = _score(model, corpus, targets, sample)
     logger.info("Typing a sample, to count keystrokes")
-    typed = sample_documents(
-        corpus, targets.is_target, max(1, (sample or _MANY) // _WORDS_PER_TYPED)
-    )
+    words_to_type = max(1, (sample or _MANY) // _WORDS_PER_TYPED)
+    typed = sample_documents(corpus, targets.is_target, words_to_type)
     extras |= keystrokes_saved(Predictor(model), typed, corpus.forms)
     sources = {
         reader.read[number].name: _figures(group)
@@ -76,18 +75,14 @@ def _score(
         return (tables.score(asked.shard) | tallies if model.mixture else {}), outcomes
 
     progress = partial(tqdm, unit=" parts", leave=False, disable=None)
-    scored = parallel_map(
-        score, questions(sample, corpus.forms, targets.is_target, model.vocabulary)
-    )
-    tallies, outcomes = zip(
-        *progress(scored, total=len(sample.tokens) // TOKENS_AT_ONCE), strict=True
-    )
+    parts = questions(sample, corpus.forms, targets.is_target, model.vocabulary)
+    scored = progress(parallel_map(score, parts), total=len(sample.tokens) // TOKENS_AT_ONCE)
+    tallies, outcomes = zip(*scored, strict=True)
     if not model.mixture:
         tallies = progress(parallel_map(tables.score, corpus.shards), total=len(corpus.shards))
     documents = pd.concat([pd.concat(by_name, axis=1) for by_name in tallies])
-    return documents, breakdown(
-        pd.concat(outcomes, ignore_index=True), corpus.forms, model.vocabulary
-    )
+    by_word = pd.concat(outcomes, ignore_index=True)
+    return documents, breakdown(by_word, corpus.forms, model.vocabulary)
 
 
 def _figures(documents: pd.DataFrame) -> dict[str, Any]:

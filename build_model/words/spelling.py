@@ -21,9 +21,11 @@ from nextword.tokenizer import END
 _STRETCH = re.compile(r"(.)\1\1+")
 _RUN = re.compile(r"(.)\1+")
 _VOWELS = "aeiou"
-_CLEAR_LEAD = 20  # times commoner than any other reading
-_SENTENCES_PER_USE = {2: 5_000, 3: 5_000, 4: 200_000}  # by the length of a reading
+_CLEAR_LEAD = 50  # times commoner than any other reading
+_SENTENCES_PER_USE = {2: 5_000, 3: 5_000, 4: 20_000, 5: 200_000}  # by the length of a reading
+_SENTENCES_PER_EVERYDAY_USE = 500
 _COMMON = 100  # occurrences, for a word's slips to be looked for
+_FEWEST_SLIPS = 3  # occurrences, for their neighbours to be evidence
 _SLIP_RARITY = 50  # times rarer than the word that it misspells
 _SAME_COMPANY = 0.8  # nats per neighbour
 
@@ -40,32 +42,36 @@ def find_corrections(
 ) -> dict[str, Correction]:
     """Corrections by the folded word as written. No intended word is itself corrected."""
     counts = dict(zip(census.keys, census.counts.tolist(), strict=True))
+    spellings = dict(zip(census.keys, census.spellings, strict=True))
     found = {word: Correction(to, "slip") for word, to in _slips(corpus, census, counts).items()}
-    for word, spelling in zip(census.keys, census.spellings, strict=True):
-        if _STRETCH.search(word) and counts[word] and (to := _unstretch(word, spelling, counts)):
+    for word in filter(_STRETCH.search, census.keys):
+        if counts[word] and (to := _unstretch(word, counts, spellings)):
             found[word] = Correction(to, "stretched")
     found |= {word: Correction(to, "listed") for word, to in listed.items() if counts.get(word)}
     return {word: fix for word, fix in found.items() if fix.intended.lower() not in found}
 
 
-def _unstretch(word: str, spelling: str, counts: Mapping[str, int]) -> str | None:
-    """The one word that "sooooo" can be. "Goooood" has two, and "www" and "VIII" are no stretch."""
+def _unstretch(word: str, counts: Mapping[str, int], spellings: Mapping[str, str]) -> str | None:
+    """The one word that "sooooo" can be. "Toooo" has two, and "www" and "VIII" are no stretch."""
     parts = _RUN.split(word)
     stretched = parts[1::2]
     # No language writes a letter four times running, but acronyms and compounds have three.
-    is_surely_stretched = any(letter * 4 in word for letter in stretched)
-    if len(set(word)) == 1 or len(stretched) > 6 or not (is_surely_stretched or spelling == word):
+    is_sure = any(letter * 4 in word for letter in stretched)
+    if len(set(word)) == 1 or len(stretched) > 6 or not (is_sure or spellings[word] == word):
         return None
     readings = []
     for lengths in product((1, 2), repeat=len(stretched)):
         parts[1::2] = [letter * length for letter, length in zip(stretched, lengths, strict=True)]
         readings.append("".join(parts))
     best, rival, *_ = sorted(readings, key=lambda reading: -counts.get(reading, 0))
-    support = counts.get(best, 0)
-    # Almost any few letters turn up somewhere, so the shorter a reading, the commoner it must be.
-    enough = counts[END] / _SENTENCES_PER_USE[min(len(best), 4)]
-    rivals = counts.get(rival, 0), 0 if is_surely_stretched else counts[word]
-    return best if support > enough and support >= _CLEAR_LEAD * max(rivals) else None
+    support, rival_support = counts.get(best, 0), counts.get(rival, 0)
+    # Almost any few letters turn up somewhere, so a short reading must be a common, ordinary word.
+    is_word = support > counts[END] / _SENTENCES_PER_USE[min(len(best), 5)]
+    is_name = len(best) <= 4 and support >= _COMMON and spellings[best] != best
+    is_unrivalled = rival_support < max(_COMMON, counts[END] / _SENTENCES_PER_EVERYDAY_USE)
+    doubt = rival_support if is_sure else max(5 * rival_support, counts[word])
+    is_clear = is_unrivalled and support >= _CLEAR_LEAD * doubt
+    return best if is_word and is_clear and not is_name else None
 
 
 def _slips(corpus: Corpus, census: Census, counts: Mapping[str, int]) -> dict[str, str]:
@@ -81,7 +87,7 @@ def _slips(corpus: Corpus, census: Census, counts: Mapping[str, int]) -> dict[st
     for slip, words in readings.items():
         *rivals, best = sorted(words, key=counts.__getitem__)
         if (
-            2 <= counts[slip] <= counts[best] / _SLIP_RARITY
+            _FEWEST_SLIPS <= counts[slip] <= counts[best] / _SLIP_RARITY
             and census.spellings[row_of[slip]] == slip
             and all(counts[best] >= _CLEAR_LEAD * counts[rival] for rival in rivals)
         ):
