@@ -18,8 +18,8 @@ _DOCUMENTS_AT_ONCE = 5000
 def learn_topics(corpus: Corpus, id_of_form: Ints, vocabulary: Vocabulary) -> Weights:
     """The arrays of `nextword.signals.topics`."""
     share = _TOKENS / sum(len(shard.tokens) for shard in corpus.shards)
-    low, high = (end([end(shard.places) for shard in corpus.shards]) for end in (np.min, np.max))
-    some = corpus.between(0, low + share * (high - low) + 1e-9).joined()
+    places = np.concatenate([shard.places for shard in corpus.shards])
+    some = corpus.between(0, float(np.quantile(places, min(share, 1))) + 1e-12).joined()
     sample = some.take(some.shuffled_order())
     ids, lengths = id_of_form[sample.tokens].astype(np.intp), sample.document_lengths()
     offsets = offsets_of(lengths)
