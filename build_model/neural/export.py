@@ -8,9 +8,6 @@ from nextword.arrays import Floats
 from nextword.vocabulary import Vocabulary
 from nextword.weights import Weights
 
-# An embedding's rounding errors average out over its width, so fewer levels do, and pack smaller.
-_EMBEDDING_LEVELS, _MATRIX_LEVELS = 31, 127
-
 
 def quantize_network(
     parameters: Mapping[str, Floats], words: list[str], vocabulary: Vocabulary
@@ -23,8 +20,7 @@ def quantize_network(
     for name, array in parameters.items():
         values = array[rows] if name in ("embedding", "bias") else array
         if name == "embedding" or "weight" in name:
-            levels = _EMBEDDING_LEVELS if name == "embedding" else _MATRIX_LEVELS
-            scales = np.maximum(np.abs(values).max(axis=1), 1e-12) / levels
+            scales = np.maximum(np.abs(values).max(axis=1), 1e-12) / 127
             weights[f"{name}.scales"] = scales
             values = np.rint(values / scales[:, None]).astype(np.int8)
         weights[name] = values
