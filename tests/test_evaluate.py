@@ -90,3 +90,12 @@ def test_a_saved_evaluation_belongs_to_one_model(pruned_model, tmp_path):
     assert ModelFolder(model).evaluation()["top5"] == figures["top5"]
     run("build", text, "--out", model, "--force")
     assert ModelFolder(model).evaluation() is None
+
+
+def test_all_scores_every_word_and_the_breakdowns_add_up(mixed_model, tmp_path):
+    text = write_lines(tmp_path / "a.txt", documents(40))
+    figures = run_json("evaluate", text, "--model", mixed_model, "--sample", "5", "--all")
+    assert figures["targets"] == figures["test_words"]
+    for key in ("by_context_length", "by_word_frequency"):
+        hits = sum(group["targets"] * group["top5"] for group in figures[key].values())
+        assert hits == pytest.approx(figures["targets"] * figures["top5"])

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -139,3 +140,11 @@ def test_export_overwrites_only_arpa(model, other_text, tmp_path):
     assert "not an ARPA file" in refusal("export", other_text, "--model", model)
     for _ in range(2):
         run("export", tmp_path / "m.arpa", "--model", model)
+
+
+def test_a_model_of_format_1_still_opens_and_answers_as_it_did():
+    folder = Path(__file__).parent / "data/format-1"
+    expected = json.loads(folder.with_suffix(".json").read_text())
+    predictor = Predictor.load(folder)
+    for text, suggestions in expected.items():
+        assert dict(predictor.predict(text)) == pytest.approx(suggestions, rel=1e-3)
