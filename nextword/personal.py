@@ -27,9 +27,9 @@ LONGEST_SAMPLE = 2_000_000  # characters, so that identities fit in `_BITS`
 _BITS = 21
 _WORD = (1 << _BITS) - 1
 _DISCOUNT = 0.75
-_STRENGTHS = (30.0, 6.0)  # α for one and for two words of context
+_STRENGTHS = (100.0, 12.0)  # α for one and for two words of context
 _UNIGRAM_SHARE = 0.1  # α₁ is set to give a long sample's word counts about this weight
-_SHORT_SAMPLE = 500  # words; a sample this long gets half of that
+_SHORT_SAMPLE = 10_000  # words; a sample this long gets half of that
 
 
 class Writing:

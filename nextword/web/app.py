@@ -2,13 +2,14 @@
 
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from shiny import App, Inputs, Outputs, Session, reactive, ui
 
 from nextword.context import LONGEST_TEXT
 from nextword.predictor import Predictor
 from nextword.tokenizer import LONGEST_WORD
-from nextword.web.frames import filter_frames
+from nextword.web.frames import ANSWER, filter_frames
 from nextword.web.game import LONGEST_PASSAGE
 from nextword.web.model_tab import model_tab
 from nextword.web.play_tab import PlayTab
@@ -34,12 +35,17 @@ def create_app(model: Path) -> App:
             is_usable = isinstance(sample, str) and sample.strip()
             predictor = shared.adapted_to(sample[:_LONGEST_SAMPLE]) if is_usable else shared
 
-        @reactive.effect
-        async def answer() -> None:
-            match query := input.query():
+        async def answer(query: Any) -> None:
+            match query:
                 case {"number": int(number), "before": str(before), "after": str(after)}:
                     message = reply(predictor, before, after, explain=query.get("why") is True)
                     await session.send_custom_message("suggestions", message | {"number": number})
+
+        session.http_conn.scope[ANSWER] = answer  # type: ignore[attr-defined]
+
+        @reactive.effect
+        async def answer_with_other_input() -> None:
+            await answer(input.query())
 
         @reactive.effect
         async def play() -> None:
