@@ -72,7 +72,7 @@ def _write_training_tokens(corpus: tuple[Path, ...], model: Path, path: Path) ->
     spelt[[UNKNOWN_ID, START_ID, END_ID]] = "<rare> ", "", "\n"
     by_form = spelt[vocabulary.ids(training.forms)]
     with path.open("w", encoding="utf-8") as file:
-        file.writelines("".join(by_form[shard.tokens]) for shard in training.shards)
+        file.writelines(training.map(lambda shard: "".join(by_form[shard.tokens])))
 
 
 if __name__ == "__main__":

@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from build_model.ngrams.counting import count_keys, pack_ngrams
-from build_model.parallel import parallel_map
+from build_model.ngrams.counting import pack_ngrams
+from build_model.ngrams.tallies import count_keys
+from build_model.work.threads import parallel_map
 from nextword.arrays import Floats, Ints
 from nextword.errors import NextwordError
 from nextword.followers import NO_WORD, context_keys, key_fields

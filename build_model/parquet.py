@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from build_model.parallel import parallel_map
+from build_model.work.threads import parallel_map
 from nextword.arrays import offsets_of, runs
 from nextword.followers import Block
 

@@ -9,19 +9,21 @@ from typing import Any
 
 import pyarrow as pa
 
-from build_model.corpus.encode import Batch, Corpus, encode
-from build_model.corpus.reader import Reader
+from build_model.corpus.encode import Batch, encode
+from build_model.corpus.reader import LARGEST_BATCH, Reader
+from build_model.corpus.shards import Corpus
 from build_model.language import Language, read_word_list
 from build_model.mixing.stages import count_signals, fit_mixture, hold_out
 from build_model.neural.stage import require_pytorch, train_network
 from build_model.ngrams.estimate import estimate_tables
 from build_model.parquet import Files, encode_table
-from build_model.saving import check_destination, save_model
-from build_model.settings import Settings
+from build_model.saving import check_destination, nearest_existing, save_model
+from build_model.settings import Resources, Settings
 from build_model.words.capitals import find_capitals
 from build_model.words.census import take_census
 from build_model.words.selection import select_vocabulary
 from build_model.words.spelling import find_corrections
+from build_model.work.workspace import Workspace, open_workspace
 from nextword.blocklist import Blocklist
 from nextword.tokenizer import UNKNOWN_ID, Tokenizer, make_tokenizer
 from nextword.vocabulary import LARGEST_VOCABULARY, Vocabulary
@@ -29,21 +31,34 @@ from nextword.vocabulary import LARGEST_VOCABULARY, Vocabulary
 logger = logging.getLogger(__name__)
 
 _BYTES_PER_WORD = 30  # of --max-size, which leaves about two thirds of it for n-grams
+_BYTES_PER_CHARACTER = 20  # of memory, to read a batch and find its chunks
 _LETTER = re.compile(r"[^\W\d_]")
 
 
-def build(reader: Reader, out: Path, settings: Settings, force: bool = False) -> dict[str, Any]:
+def build(
+    reader: Reader, out: Path, settings: Settings, resources: Resources, force: bool
+) -> dict[str, Any]:
     """Build a model into `out` and return its manifest."""
     check_destination(out, force)
     if settings.neural:
         require_pytorch()
+    # Not the system's temporary folder, which is often held in memory.
+    with open_workspace(resources, default_folder=nearest_existing(out)) as workspace:
+        files, description = _make_model(reader, settings, workspace)
+    return save_model(out, files, description)
+
+
+def _make_model(
+    reader: Reader, settings: Settings, workspace: Workspace
+) -> tuple[Files, dict[str, Any]]:
     language = Language.load(settings.language)
     blocklist = _blocklist(settings, language)
     tokenizer = make_tokenizer(settings.tokenized, language.abbreviations)
 
     logger.info("Reading and tokenising the corpus")
-    corpus = encode(_training_side(reader, settings.test_share), tokenizer)
-    if any(shard.places.min() < settings.test_share for shard in corpus.shards):
+    batches = reader.batches(workspace.step_size(_BYTES_PER_CHARACTER, 10**6, LARGEST_BATCH))
+    corpus = encode(_training_side(batches, settings.test_share), tokenizer, workspace)
+    if corpus.lowest_place < settings.test_share:
         logger.warning(
             "No text fell on the training side, so all of it is used, with no test split."
         )
@@ -60,9 +75,7 @@ def build(reader: Reader, out: Path, settings: Settings, force: bool = False) ->
 
     logger.info("Counting, smoothing and pruning n-grams")
     budget = int(settings.max_size * 10**6) - sum(map(len, files.values()))
-    tables = estimate_tables(
-        corpus.as_ids(id_of_form), vocabulary, None if settings.exact else budget
-    )
+    tables = estimate_tables(corpus, id_of_form, vocabulary, None if settings.exact else budget)
 
     description = {
         "settings": _recorded(settings, reader),
@@ -76,16 +89,16 @@ def build(reader: Reader, out: Path, settings: Settings, force: bool = False) ->
             network, description["neural"] = train_network(corpus, id_of_form, vocabulary, settings)
             files |= network
         files |= count_signals(corpus, id_of_form, vocabulary, settings)
-        del corpus  # makes room for the examples
+        corpus.discard()  # makes room for the examples
         ranker, description["mixture"] = fit_mixture(files, description, validation)
         files |= ranker
-    return save_model(out, files, description)
+    return files, description
 
 
-def _training_side(reader: Reader, test_share: float) -> Iterator[Batch]:
+def _training_side(batches: Iterator[Batch], test_share: float) -> Iterator[Batch]:
     """The training documents or, if none of them has a letter, all documents."""
     waiting: list[Batch] | None = []
-    for batch in reader.batches():
+    for batch in batches:
         training = batch.select(batch.places >= test_share)
         if waiting is None:
             yield training
@@ -161,7 +174,7 @@ def _corpus_figures(reader: Reader, corpus: Corpus, vocabulary: Vocabulary) -> d
     return {
         "sources": [asdict(source) for source in reader.read],
         "documents": sum(source.documents for source in reader.read),
-        "training_documents": sum(len(shard.places) for shard in corpus.shards),
+        "training_documents": sum(shard.documents for shard in corpus.shards),
         "training_words": int(vocabulary.counts[vocabulary.is_word].sum()) + pooled,
         "pooled_words": pooled,
         "vocabulary": int(vocabulary.is_word.sum()),

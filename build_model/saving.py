@@ -17,9 +17,14 @@ LARGEST_FILE = 60 * 10**6
 _STAGING = ".nextword-unfinished"
 
 
+def nearest_existing(out: Path) -> Path:
+    """The folder itself or, if it has yet to be made, the one that it will be made in."""
+    return next(folder for folder in (out, *out.resolve().parents) if folder.exists())
+
+
 def check_destination(out: Path, force: bool) -> None:
     """Refuse, before any long work, a folder that may not or cannot take the model."""
-    existing = next(folder for folder in (out, *out.resolve().parents) if folder.exists())
+    existing = nearest_existing(out)
     if not existing.is_dir():
         raise NextwordError(f"{existing} is a file. --out takes a folder.")
     if not os.access(existing, os.W_OK):

@@ -21,3 +21,12 @@ class Settings:
     checkpoints: Path = Path("checkpoints")
     tokenized: bool = False
     exact: bool = False
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a build may use. None of it changes the model."""
+
+    memory: int = 4 * 10**9  # bytes
+    work: Path | None = None
+    scheduler: str | None = None

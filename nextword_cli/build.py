@@ -1,15 +1,17 @@
 """`nextword build`."""
 
+import signal
 import time
 from pathlib import Path
 from typing import Any
 
 import click
 
-from build_model.settings import Settings
+from build_model.settings import Resources, Settings
 from nextword.signals import SIGNALS
 from nextword_cli.options import (
     Number,
+    Size,
     corpus_options,
     json_option,
     language_option,
@@ -64,6 +66,19 @@ from nextword_cli.output import describe_reading, print_json
 )
 @click.option("--tokenized", is_flag=True, help="A line is a sentence of ready-made tokens.")
 @click.option("--exact", is_flag=True, help="No pruning and no quantisation.")
+@click.option(
+    "--memory",
+    type=Size(),
+    default=f"{Resources.memory // 10**9}GB",
+    help="Counting that would take more goes through the work folder.",
+)
+@click.option(
+    "--work",
+    type=click.Path(exists=True, file_okay=False, writable=True, path_type=Path),
+    metavar="DIR",
+    help="Where to make the work folder. By default, where the model goes.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Count on a Dask cluster. Needs --work.")
 @json_option
 def build(out: Path, force: bool, as_json: bool, **options: Any) -> None:
     """Build a model from text files, folders, archives or tables.
@@ -75,9 +90,13 @@ def build(out: Path, force: bool, as_json: bool, **options: Any) -> None:
     for one, other in (("profanity", "keep_profanity"), ("neural", "tables_only")):
         if options[one] and options[other]:
             raise click.UsageError(f"Use --{one} or --{other.replace('_', '-')}, not both.")
+    resources = Resources(*map(options.pop, ("memory", "work", "scheduler")))
+    if resources.scheduler and not resources.work:
+        raise click.UsageError("--scheduler needs --work, a folder that every worker shares.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # to clean up as on Ctrl-C
     started = time.monotonic()
     reader = open_corpus(options, {"tokenized": options["tokenized"]})
-    manifest = pipeline.build(reader, out, Settings(**options), force)
+    manifest = pipeline.build(reader, out, Settings(**options), resources, force)
     seconds = time.monotonic() - started
     if as_json:
         print_json(manifest | {"skipped": reader.skipped, "seconds": seconds})

@@ -27,7 +27,9 @@ class _Commands(click.Group):
         except NextwordError as error:
             raise click.ClickException(str(error)) from error
         except MemoryError as error:
-            raise click.ClickException("Out of memory. Try a smaller corpus.") from error
+            raise click.ClickException(
+                "Out of memory. Try a lower --memory or less text."
+            ) from error
         except BrokenPipeError:
             raise  # click ends quietly
         except OSError as error:

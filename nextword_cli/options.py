@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -42,6 +43,19 @@ class Number(click.FloatRange):
         """The number, if it is finite and in range."""
         number = super().convert(value, param, ctx)
         return number if math.isfinite(number) else self.fail(f"{value} is no number.", param, ctx)
+
+
+class Size(click.ParamType[int]):
+    """Bytes, from a number and its unit. Programs disagree on what a bare number means."""
+
+    name = "size"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        """The number of bytes."""
+        parts = re.fullmatch(r"(\d{1,9}(?:\.\d+)?) ?([mgt])(i?)b?", value.lower())
+        if not parts or not float(parts[1]):
+            self.fail(f"{value!r} is not a size with a unit, such as 4GB or 800MB.", param, ctx)
+        return int(float(parts[1]) * (1024 if parts[3] else 1000) ** "bkmgt".index(parts[2]))
 
 
 def choose_model(path: Path | None) -> Path:

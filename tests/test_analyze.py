@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from build_model.analysis import keys
 from build_model.analysis.interpolation import fit_weights
-from build_model.ngrams import counting
+from build_model.analysis.keys import wide_ngrams
+from build_model.ngrams.tallies import count_keys
 from tests.helpers import documents, refusal, run, run_json, write_lines
 
 REFERENCE = Path(__file__).parents[2] / "shared/reference/entropy"
@@ -28,7 +30,7 @@ def test_figures_worked_on_paper(tmp_path):
 
 
 def test_more_words_than_uint16_holds(tmp_path, monkeypatch):
-    monkeypatch.setattr(counting, "_PARTITION_SIZE", 20_000)
+    monkeypatch.setattr(keys, "_PARTITION_SIZE", 20_000)
     rng = random.Random(0)
     lines = [[f"w{int(rng.random() ** 6 * 10**7)}" for _ in range(12)] for _ in range(12_000)]
     for half in (0, 1):
@@ -49,8 +51,8 @@ def test_more_words_than_uint16_holds(tmp_path, monkeypatch):
 
 def test_wide_keys_do_not_overflow():
     numbers = np.array([0, *[2**30, 2**30 - 1, 5, 2**30] * 3, 7], np.int32)
-    _, history, keys = counting.wide_ngrams(numbers, np.arange(1, len(numbers)), 4)
-    assert sorted(counting.count_keys([keys[-1][history[-1] != 0]])[1]) == [1, 2, 2, 2, 3]
+    _, history, keys = wide_ngrams(numbers, np.arange(1, len(numbers)), 4)
+    assert sorted(count_keys([keys[-1][history[-1] != 0]])[1]) == [1, 2, 2, 2, 3]
 
 
 def test_em_finds_the_weights_that_made_the_data():

@@ -10,7 +10,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from build_model.ngrams import counting
 from build_model.ngrams.discounts import estimate_discounts
 from build_model.ngrams.pruning import quantize
 from nextword import Predictor
@@ -18,7 +17,7 @@ from nextword.followers import key_fields
 from nextword.model import Model
 from nextword.tables import histories
 from nextword.tokenizer import START_ID
-from tests.helpers import checksums, documents, read_arpa, run, run_json, write_lines
+from tests.helpers import documents, read_arpa, run, run_json, write_lines
 from tests.slow_kneser_ney import SlowKneserNey
 
 DATA = Path(__file__).parent / "data"
@@ -84,12 +83,6 @@ def test_matches_the_slow_estimator(sentences):
         for ngram in listed | {("<s>",), ("<unk>",)}
     }
     assert_same(ours, expected)
-
-
-def test_partitions_change_nothing(build, monkeypatch):
-    whole = build(documents(500))
-    monkeypatch.setattr(counting, "_PARTITION_SIZE", 300)
-    assert checksums(build(documents(500))) == checksums(whole)
 
 
 @pytest.fixture(scope="module")

@@ -85,7 +85,7 @@ def test_tokens_hold_no_ascii_space(text):
 def test_the_build_and_the_page_read_the_same_tokens(lines):
     corpus = encode([Batch(lines, np.zeros(len(lines)), np.zeros(len(lines), int))], ENGLISH)
     on_the_page = [token for line in lines for token in TailReader(ENGLISH).tokens(line + "\n")]
-    assert [corpus.forms[number] for number in corpus.shards[0].tokens] == on_the_page
+    assert [corpus.forms[number] for number in corpus.joined().tokens] == on_the_page
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import numpy as np
 from build_model.analysis.ngrams import Unseen
 from build_model.analysis.text import HELD_OUT, TEST
 from build_model.analysis.words import share
-from build_model.parallel import parallel_map
+from build_model.work.threads import parallel_map
 from nextword.arrays import Floats, Ints
 
 _RAISES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)  # of the way to 1

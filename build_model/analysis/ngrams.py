@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from build_model.analysis.keys import wide_ngrams, wide_partitions
 from build_model.analysis.text import BREAK, TRAINING, Text
 from build_model.analysis.words import COMMONEST
-from build_model.ngrams.counting import count_keys, wide_ngrams, wide_partitions
-from build_model.parallel import parallel_map
+from build_model.ngrams.tallies import count_keys, counts_in
+from build_model.work.threads import parallel_map
 from nextword.arrays import Floats, Ints, runs
 
 
@@ -79,8 +80,7 @@ def _examine(text: Text, order: int, positions: Ints) -> tuple[list[_Tally], Uns
         repeated = int(np.count_nonzero(counts > 1))
         tallies.append(_Tally(len(whole), repeated, int(counts.sum()), bits, commonest))
 
-        seen, counts = count_keys([keys[is_training], np.array([np.iinfo(np.int64).max])])
-        at = seen.searchsorted(keys[asked])
+        seen = counts_in(count_keys([keys[is_training]]), keys[asked])
         totals = np.bincount(contexts, is_training)[contexts[asked]]
-        frequencies[row] = counts[at] * (seen[at] == keys[asked]) / np.where(totals, totals, np.nan)
+        frequencies[row] = seen / np.where(totals, totals, np.nan)
     return tallies, Unseen(parts[asked], text.numbers[positions[asked]], frequencies)

@@ -7,7 +7,7 @@ import numpy as np
 
 from build_model.analysis.ngrams import conditional_bits
 from build_model.analysis.text import BREAK, Text
-from build_model.ngrams.counting import count_keys
+from build_model.ngrams.tallies import count_keys
 from nextword.arrays import Ints, offsets_of
 
 CHANCES = (0.00001, 0.0001, 0.001, 0.01, 0.05, 0.1)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from build_model.corpus.encode import Corpus, Shard
+from build_model.corpus.shards import Corpus, Shard
 from build_model.corpus.split import validation_start
-from build_model.parallel import parallel_map
 from build_model.settings import Settings
 from nextword.arrays import Ints, offsets_of, runs
 from nextword.tokenizer import Tokenizer, is_boundary
@@ -45,19 +44,17 @@ def texts_by_source(corpus: Corpus, tokenizer: Tokenizer, stream: bool) -> dict[
     )
     keys = pa.array(["", *folded], pa.large_string()).dictionary_encode()
     number_of_form = keys.indices.to_numpy()[1:]
-    validation = validation_start(Settings.test_share, sum(len(s.tokens) for s in corpus.shards))
+    validation = validation_start(Settings.test_share, corpus.tokens)
 
-    def convert(shard: Shard) -> tuple[Ints, Ints, Ints]:
+    def convert(shard: Shard) -> tuple[Ints, ...]:
         lengths = shard.document_lengths()
         parts = np.select(
             [shard.places < Settings.test_share, shard.places >= validation], [TEST, HELD_OUT]
         )
-        return number_of_form[shard.tokens], parts.astype(np.int8).repeat(lengths), lengths
+        by_token = parts.astype(np.int8).repeat(lengths)
+        return number_of_form[shard.tokens], by_token, lengths, shard.sources
 
-    numbers, parts, lengths = map(
-        np.concatenate, zip(*parallel_map(convert, corpus.shards), strict=True)
-    )
-    sources = np.concatenate([shard.sources for shard in corpus.shards])
+    numbers, parts, lengths, sources = map(np.concatenate, zip(*corpus.map(convert), strict=True))
     offsets = offsets_of(lengths)
     spans = {int(sources[first]): (first, n) for first, n in zip(*runs(sources), strict=True)}
     texts = {}

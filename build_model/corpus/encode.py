@@ -1,29 +1,38 @@
 """Documents to arrays of token numbers.
 
 A corpus of 60 million words has under two million distinct chunks between spaces. Arrow finds
-them, the Python tokeniser reads each once, and numpy lays the results out again.
+them, the Python tokeniser reads each once, and numpy lays the results out again. A corpus whose
+chunks would not fit in memory goes through those steps in several rounds.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from build_model.parallel import parallel_map
-from nextword.arrays import Floats, Ints, Mask, offsets_of, ranges
+from build_model.corpus.shards import Corpus, KeptShard, Shard
+from build_model.work.store import Kept, Store
+from build_model.work.workspace import Workspace
+from nextword.arrays import Floats, Ints, Mask, offsets_of
+from nextword.errors import NextwordError
 from nextword.tokenizer import (
     CONTROL_TOKENS,
-    END,
     END_ID,
-    START,
     START_ID,
     SpaceTokenizer,
     Tokenizer,
     is_boundary,
 )
+
+MOST_TOKENS = 8 * 10**9  # so that any count fits in 32 bits
+
+_CHUNKS_AT_ONCE = 1 << 16
+_BYTES_PER_CHUNK = 45  # that a round takes for each chunk of each of its batches
 
 
 @dataclass(frozen=True)
@@ -40,108 +49,80 @@ class Batch:
         return Batch(documents, self.places[chosen], self.sources[chosen])
 
 
-@dataclass(frozen=True)
-class Shard:
-    """A batch as numbers. Each document is `START`, then sentences that each close with `END`."""
-
-    tokens: Ints
-    places: Floats
-    sources: Ints
-
-    def document_lengths(self) -> Ints:
-        """How many tokens each document has."""
-        return np.diff(np.flatnonzero(self.tokens == START_ID), append=len(self.tokens))
-
-    def select(self, documents: Mask) -> "Shard":
-        """Only the chosen documents."""
-        tokens = self.tokens[np.repeat(documents, self.document_lengths())]
-        return Shard(tokens, self.places[documents], self.sources[documents])
-
-    def take(self, documents: Ints) -> "Shard":
-        """The numbered documents, in that order."""
-        lengths = self.document_lengths()
-        starts = offsets_of(lengths)
-        parts = np.array_split(documents, 1 + len(documents) // 100_000)  # bounds the indexes
-        tokens = np.concatenate(
-            [self.tokens[ranges(starts[part], lengths[part])] for part in parts]
-        )
-        return Shard(tokens, self.places[documents], self.sources[documents])
-
-    def shuffled_order(self) -> Ints:
-        """A seeded order of the documents that does not depend on the order of their files."""
-        return np.random.default_rng(0).permutation(np.argsort(self.places, kind="stable"))
+class _Chunked(NamedTuple):
+    distinct: pa.Array
+    numbered: Kept[Shard]  # its tokens index `distinct`, and -1 stands between documents
 
 
-@dataclass(frozen=True)
-class Corpus:
-    """Shards whose tokens index `forms`: every distinct token as written, control tokens first."""
-
-    forms: list[str]
-    shards: list[Shard]
-
-    def is_word(self, tokenizer: Tokenizer) -> Mask:
-        """By form: a word, rather than a mark or a control token."""
-        return np.fromiter(map(tokenizer.is_word, self.forms), bool, len(self.forms))
-
-    def as_ids(self, id_of_form: Ints) -> list[Ints]:
-        """Each shard's tokens as a vocabulary's ids."""
-        return list(parallel_map(lambda shard: id_of_form[shard.tokens], self.shards))
-
-    def joined(self) -> Shard:
-        """All the documents as one shard."""
-        fields = zip(*(vars(shard).values() for shard in self.shards), strict=True)
-        return Shard(*map(np.concatenate, fields))
-
-    def between(self, low: float, high: float) -> "Corpus":
-        """The documents whose place is at least `low` and below `high`."""
-        shards = parallel_map(
-            lambda s: s.select((low <= s.places) & (s.places < high)), self.shards
-        )
-        return Corpus(self.forms, [shard for shard in shards if len(shard.places)])
-
-
-def encode(batches: Iterable[Batch], tokenizer: Tokenizer) -> Corpus:
+def encode(
+    batches: Iterable[Batch], tokenizer: Tokenizer, workspace: Workspace | None = None
+) -> Corpus:
     """Tokenise a corpus."""
-    chunked = list(parallel_map(_find_chunks, (batch for batch in batches if batch.documents)))
-    if not chunked:
-        return Corpus(list(CONTROL_TOKENS), [])
-    distinct = pa.concat_arrays([chunks for _, chunks, _ in chunked]).dictionary_encode()
-    forms, tokens_of_chunk = _tokenize_chunks(distinct.dictionary, tokenizer)
-    first_chunk = offsets_of(np.array([len(chunks) for _, chunks, _ in chunked]))
+    workspace = workspace or Workspace()
+    chunked = workspace.map(
+        partial(_find_chunks, workspace.store), (batch for batch in batches if batch.documents)
+    )
+    forms = pa.array(CONTROL_TOKENS, pa.large_string())
+    shards: list[KeptShard] = []
+    for some in _rounds(chunked, workspace.step_size(_BYTES_PER_CHUNK, 10**6, 30 * 10**6)):
+        forms, tokens_by_batch = _tokenize_round(some, forms, tokenizer, workspace)
+        jobs = zip((batch.numbered for batch in some), tokens_by_batch, strict=True)
+        laid_out = workspace.map(partial(_lay_out, tokenizer, workspace.store), jobs)
+        for batch, shard in zip(some, laid_out, strict=True):
+            batch.numbered.discard()
+            shards.append(shard)
+        some.clear()
+        pa.default_memory_pool().release_unused()
+        if sum(shard.tokens for shard in shards) > MOST_TOKENS:
+            raise NextwordError(f"The text has over {MOST_TOKENS:,} tokens. Use a part of it.")
+    return Corpus(forms.to_pylist(), shards, workspace)
 
-    def lay_out(number: int) -> Shard:
-        shard, chunks, document_offsets = chunked[number]
-        rows = distinct.indices.slice(first_chunk[number], len(chunks))
-        local = pa.concat_arrays([tokens_of_chunk.take(rows), tokens_of_chunk[-1:]])
-        # The extra last row, END then START, goes before each document and after the last.
-        sequence = np.insert(shard.tokens, document_offsets, len(chunks))
-        tokens = local.take(sequence).flatten().to_numpy()[1:-1]
-        if not isinstance(tokenizer, SpaceTokenizer):  # which keeps empty sentences, as lmplz does
-            tokens = tokens[np.insert((tokens[1:] != END_ID) | ~is_boundary(tokens[:-1]), 0, True)]
-        return replace(shard, tokens=tokens)
 
-    return Corpus(forms, list(parallel_map(lay_out, range(len(chunked)))))
-
-
-def _find_chunks(batch: Batch) -> tuple[Shard, pa.Array, Ints]:
-    """The batch as chunk numbers, the distinct chunks, and where each document starts."""
+def _find_chunks(store: Store, batch: Batch) -> _Chunked:
     split = pc.ascii_split_whitespace(pa.array(batch.documents, pa.large_string()))
     chunks = split.flatten().dictionary_encode()
-    shard = Shard(chunks.indices.to_numpy(), batch.places, batch.sources)
-    return shard, chunks.dictionary, split.offsets.to_numpy()
+    numbers = np.insert(chunks.indices.to_numpy(), split.offsets.to_numpy(), -1)
+    return _Chunked(chunks.dictionary, store.keep(Shard(numbers, batch.places, batch.sources)))
 
 
-def _tokenize_chunks(chunks: pa.Array, tokenizer: Tokenizer) -> tuple[list[str], pa.Array]:
-    """The distinct tokens, and for each chunk the list of its tokens' numbers."""
-    step = 1 << 16
-    slices = (chunks.slice(start, step).to_pylist() for start in range(0, len(chunks), step))
-    kind = pa.list_(pa.large_string())
-    lists = pa.concat_arrays(
-        [pa.array([list(CONTROL_TOKENS)], kind)]
-        + [pa.array(map(tokenizer.tokens, texts), kind) for texts in slices]
-        + [pa.array([[END, START]], kind)]
+def _rounds(batches: Iterable[_Chunked], chunks: int) -> Iterator[list[_Chunked]]:
+    some: list[_Chunked] = []
+    for batch in batches:
+        some.append(batch)
+        if sum(len(one.distinct) for one in some) >= chunks:
+            yield some
+            some = []
+    if some:
+        yield some
+
+
+def _tokenize_round(
+    batches: list[_Chunked], forms: pa.Array, tokenizer: Tokenizer, workspace: Workspace
+) -> tuple[pa.Array, Iterator[pa.Array]]:
+    """`forms` with the new ones added, and for each batch the tokens of each of its chunks."""
+    numbered = pa.concat_arrays([batch.distinct for batch in batches]).dictionary_encode()
+    chunks, rows = numbered.dictionary, numbered.indices
+    slices = (
+        chunks.slice(start, _CHUNKS_AT_ONCE).to_pylist()
+        for start in range(0, len(chunks), _CHUNKS_AT_ONCE)
     )
-    tokens = lists.flatten().dictionary_encode()
-    return tokens.dictionary.to_pylist(), pa.ListArray.from_arrays(lists.offsets, tokens.indices)[
-        1:
-    ]
+    lists = pa.concat_arrays(list(workspace.map(partial(_tokenize, tokenizer), slices)))
+    tokens = pa.concat_arrays([forms, lists.flatten()]).dictionary_encode()
+    tokens_of_chunk = pa.ListArray.from_arrays(lists.offsets, tokens.indices[len(forms) :])
+    sizes = np.array([len(batch.distinct) for batch in batches])
+    own_rows = map(rows.slice, offsets_of(sizes), sizes)
+    return tokens.dictionary, map(tokens_of_chunk.take, own_rows)
+
+
+def _tokenize(tokenizer: Tokenizer, chunks: list[str]) -> pa.Array:
+    return pa.array(map(tokenizer.tokens, chunks), pa.list_(pa.large_string()))
+
+
+def _lay_out(tokenizer: Tokenizer, store: Store, job: tuple[Kept[Shard], pa.Array]) -> KeptShard:
+    shard, tokens_of_chunk = job[0].load(), job[1]
+    between_documents = pa.array([[END_ID, START_ID]], tokens_of_chunk.type)
+    lists = pa.concat_arrays([between_documents, tokens_of_chunk])
+    tokens = lists.take(shard.tokens + 1).flatten().to_numpy()[1:-1]
+    if not isinstance(tokenizer, SpaceTokenizer):  # which keeps empty sentences, as lmplz does
+        tokens = tokens[np.insert((tokens[1:] != END_ID) | ~is_boundary(tokens[:-1]), 0, True)]
+    return KeptShard.of(replace(shard, tokens=tokens), store)

@@ -25,8 +25,9 @@ from nextword.errors import NextwordError
 
 Layout = Literal["auto", "lines", "paragraphs"]
 
+LARGEST_BATCH = 16 * 10**6  # characters
+
 _BLOCK_BYTES = 1 << 22
-_BATCH_CHARACTERS = 16 * 10**6
 _TABLE_READERS = {
     ".csv": read_delimited,
     ".tsv": read_delimited,
@@ -77,8 +78,8 @@ class Reader:
     read: list[SourceReport] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
 
-    def batches(self) -> Iterator[Batch]:
-        """Every document, in batches of a similar size whatever the sizes of the files."""
+    def batches(self, size: int = LARGEST_BATCH) -> Iterator[Batch]:
+        """Every document, in batches of about `size` characters whatever the sizes of the files."""
         documents: list[str] = []
         sources: list[int] = []
         characters = 0
@@ -86,7 +87,7 @@ class Reader:
             documents += block
             sources += [source] * len(block)
             characters += sum(map(len, block))
-            if characters >= _BATCH_CHARACTERS:
+            if characters >= size:
                 yield Batch(documents, split.places(documents), np.array(sources, np.int32))
                 documents, sources, characters = [], [], 0
         if documents:

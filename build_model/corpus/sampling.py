@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from build_model.corpus.encode import Corpus, Shard
+from build_model.corpus.shards import Corpus, Shard
 from nextword.arrays import Ints, Mask, offsets_of, runs
 from nextword.context import Contexts
 from nextword.passage import Passage

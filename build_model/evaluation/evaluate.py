@@ -7,16 +7,17 @@ from typing import Any
 import pandas as pd
 from tqdm import tqdm
 
-from build_model.corpus.encode import Corpus, encode
+from build_model.corpus.encode import encode
 from build_model.corpus.reader import Reader
 from build_model.corpus.sampling import TOKENS_AT_ONCE, Questions, questions, sample_documents
+from build_model.corpus.shards import Corpus
 from build_model.evaluation.breakdown import breakdown
 from build_model.evaluation.keystrokes import keystrokes_saved
 from build_model.evaluation.sample import WITHOUT, score_questions
 from build_model.evaluation.summary import summarize
 from build_model.evaluation.tables import TablesScorer
 from build_model.evaluation.targets import RANKS, Targets
-from build_model.parallel import parallel_map
+from build_model.work.threads import parallel_map
 from nextword.errors import NextwordError
 from nextword.model import Model
 from nextword.predictor import Predictor
@@ -58,7 +59,7 @@ def evaluate(model: Model, reader: Reader, no_split: bool, sample: int | None) -
         for number, group in documents.groupby(("tables", "source"))
         if group["tables", "targets"].any()
     }
-    test_words = sum(int(targets.is_target[shard.tokens].sum()) for shard in corpus.shards)
+    test_words = sum(corpus.map(lambda shard: int(targets.is_target[shard.tokens].sum())))
     about = {"sources": sources, "test_words": test_words, "test_share": share, "caveat": caveat}
     return _figures(documents) | extras | about
 
@@ -79,7 +80,7 @@ def _score(
     scored = progress(parallel_map(score, parts), total=len(sample.tokens) // TOKENS_AT_ONCE)
     tallies, outcomes = zip(*scored, strict=True)
     if not model.mixture:
-        tallies = progress(parallel_map(tables.score, corpus.shards), total=len(corpus.shards))
+        tallies = progress(corpus.map(tables.score), total=len(corpus.shards))
     documents = pd.concat([pd.concat(by_name, axis=1) for by_name in tallies])
     by_word = pd.concat(outcomes, ignore_index=True)
     return documents, breakdown(by_word, corpus.forms, model.vocabulary)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from build_model.corpus.encode import Shard
+from build_model.corpus.shards import Shard
 from build_model.evaluation.summary import interval
 from build_model.evaluation.targets import TOP
 from nextword.arrays import offsets_of

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from build_model.corpus.encode import Shard
+from build_model.corpus.shards import Shard
 from build_model.evaluation.targets import TOP, Targets, ranks_in, tally
 from build_model.ngrams.counting import pack_ngrams
 from nextword.arrays import Ints

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from build_model.corpus.encode import Corpus, Shard
+from build_model.corpus.shards import Corpus, Shard
 from nextword.arrays import Floats, Ints, Mask
 from nextword.tokenizer import START_ID, UNKNOWN_ID
 from nextword.vocabulary import Vocabulary

@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 
 from build_model.corpus.sampling import Questions
-from build_model.parallel import parallel_map
+from build_model.work.threads import parallel_map
 from nextword.arrays import Floats, Ints, Mask
 from nextword.evidence import Evidence
 from nextword.followers import NO_WORD

@@ -1,16 +1,19 @@
 """Count what follows each pattern of context, and keep the counts that say the most."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
-from build_model.ngrams.counting import count_keys, pack_ngrams, partitions
+from build_model.corpus.shards import Corpus, Shard
+from build_model.ngrams.counting import pack_ngrams
+from build_model.ngrams.partitions import map_partitions
 from build_model.ngrams.pruning import fit_to_size, prune, rank_followers
-from build_model.ngrams.worth import EXPECTED_SHORTFALL, Candidates
-from build_model.parallel import parallel_map
+from build_model.ngrams.tallies import Tally, add_tallies, counts_in
+from build_model.ngrams.worth import Candidates, Weighed, grade
 from build_model.parquet import Files, encode_blocks
+from build_model.work.store import Store
 from nextword.arrays import Floats, Ints, runs
 from nextword.followers import NO_WORD, Block
 from nextword.signals.patterns import VIEWS, Pattern, fields, views
@@ -19,42 +22,38 @@ from nextword.vocabulary import Vocabulary
 
 _LEAST_COUNT = 3
 _BYTES_PER_COUNT = 2.6
-_MIDDLE_FIELDS = np.uint64(0xFFFF_FFFF_0000)
 
 
 def count_patterns(
     name: str,
     patterns: Sequence[Pattern],
-    shards: Sequence[Ints],
+    corpus: Corpus,
+    id_of_form: Ints,
     vocabulary: Vocabulary,
     classes: Ints,
     budget: int,
 ) -> Files:
     """Files of at most `budget` bytes, in which a context's kind is its pattern's number."""
-    seen_as = views(classes)
-    weighed: list[tuple[int, Candidates]] = []
+    seen_as, workspace = views(classes), corpus.workspace
+    weighed: list[tuple[int, Weighed]] = []
     for kind, pattern in enumerate(patterns):
-        first_view, target_view = (
-            seen_as[fields(pattern)[0][0]],
-            seen_as[VIEWS.index(pattern.target)],
-        )
-        sizes = np.bincount(first_view, vocabulary.counts).astype(np.int64)
-        pieces = partitions(shards, partial(_keys, pattern, seen_as), sizes)
-        chance = (
-            np.bincount(target_view, vocabulary.frequencies).astype(float)
-            if len(pattern.context) == 1
-            else None
-        )
-        weighed += ((kind, part) for part in parallel_map(partial(_weigh, chance), pieces))
+        chance = None
+        if len(pattern.context) == 1:
+            targets = seen_as[VIEWS.index(pattern.target)]
+            chance = np.bincount(targets, vocabulary.frequencies).astype(float)
+        keys_in = partial(_keys, pattern, seen_as, id_of_form)
+        parts = map_partitions(corpus, keys_in, partial(_weigh, chance, workspace.store))
+        weighed += ((kind, part) for part in parts)
 
-    def encode(threshold: float) -> tuple[Files, int]:
-        files = encode_blocks(name, [_block(kind, part, threshold) for kind, part in weighed])
+    def encode(threshold: int) -> tuple[Files, int]:
+        files = encode_blocks(name, list(workspace.map(partial(_block, threshold), weighed)))
         return files, sum(map(len, files.values()))
 
-    return fit_to_size([part.worth for _, part in weighed], budget, encode, _BYTES_PER_COUNT)
+    return fit_to_size((part for _, part in weighed), budget, encode, _BYTES_PER_COUNT)
 
 
-def _keys(pattern: Pattern, seen_as: Ints, ids: Ints) -> Ints:
+def _keys(pattern: Pattern, seen_as: Ints, id_of_form: Ints, shard: Shard) -> Ints:
+    ids = id_of_form[shard.tokens]
     history = np.full((3, len(ids)), NO_WORD, np.uint16)
     openings = np.flatnonzero(ids == START_ID)
     for field, (view, back) in enumerate(fields(pattern)[: len(pattern.context)]):
@@ -66,29 +65,41 @@ def _keys(pattern: Pattern, seen_as: Ints, ids: Ints) -> Ints:
     return pack_ngrams(history.T, targets)[ids != START_ID]
 
 
-def _weigh(chance: Floats | None, pieces: Sequence[Ints]) -> Candidates:
-    """worth = (count - 0.85) log [P(target | context) / P(target | the context's first field)].
+def _weigh(chance: Floats | None, store: Store, slices: Iterable[Tally]) -> Weighed:
+    """log_gain = log [P(target | context) / P(target | the context's first field)].
 
     For a context of one field, the comparison is with `chance`.
     """
-    keys, counts = count_keys(pieces)
-    starts, lengths = runs(keys >> 16)
-    chosen = np.flatnonzero(counts >= _LEAST_COUNT)
-    totals = np.repeat(np.add.reduceat(counts, starts, dtype=np.uint32), lengths)[chosen]
-    keys, counts = keys[chosen], counts[chosen]
+    common, coarse = [], []
+    for keys, counts in slices:
+        starts, lengths = runs(keys >> 16)
+        totals = np.repeat(np.add.reduceat(counts, starts, dtype=np.uint32), lengths)
+        chosen = np.flatnonzero(counts >= _LEAST_COUNT)
+        common.append((keys[chosen], counts[chosen], totals[chosen]))
+        coarse.append(_coarse_tally(keys, counts))
+    keys, counts, totals = map(np.concatenate, zip(*common, strict=True))
     if chance is None:
-        coarse = np.concatenate(pieces) & ~_MIDDLE_FIELDS
-        coarse.sort()
-        wanted = keys & ~_MIDDLE_FIELDS
-        together = coarse.searchsorted(wanted + 1) - coarse.searchsorted(wanted)
-        per_first = np.diff(coarse.searchsorted(np.arange(NO_WORD + 1, dtype=np.uint64) << 48))
-        expected = together / per_first[keys >> 48]
+        pairs, together = reduce(add_tallies, coarse)  # type: ignore[arg-type]
+        per_first = np.bincount((pairs >> 16).astype(np.intp), together)
+        expected = counts_in((pairs, together), _first_and_target(keys)) / per_first[keys >> 48]
     else:
         expected = chance[keys & NO_WORD]
-    worth = (counts - EXPECTED_SHORTFALL) * np.abs(np.log(counts / totals / expected))
-    return Candidates(keys, counts, totals, worth.astype(np.float32))
+    grades = grade(counts, np.log(counts / totals / expected))
+    return Weighed.of(Candidates(keys, counts, totals, grades), store)
 
 
-def _block(kind: int, candidates: Candidates, threshold: float) -> Block:
-    block = prune(candidates, threshold)
+def _first_and_target(keys: Ints) -> Ints:
+    return keys >> 48 << 16 | keys & NO_WORD
+
+
+def _coarse_tally(keys: Ints, counts: Ints) -> Tally:
+    loaded = _first_and_target(keys) << 32 | counts  # the count rides through the sort
+    loaded.sort()
+    starts, _ = runs(loaded >> 32)
+    return loaded[starts] >> 32, np.add.reduceat(loaded.astype(np.uint32), starts, dtype=np.uint32)
+
+
+def _block(threshold: int, job: tuple[int, Weighed]) -> Block:
+    kind, part = job
+    block = prune(part.kept.load(), threshold)
     return rank_followers(replace(block, contexts=kind << 48 | block.contexts), block.counts * 1.0)

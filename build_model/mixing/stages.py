@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from build_model.corpus.encode import Corpus
 from build_model.corpus.sampling import questions, sample_documents
+from build_model.corpus.shards import Corpus
 from build_model.corpus.split import validation_start
 from build_model.mixing.clustering import learn_classes
 from build_model.mixing.examples import make_examples
@@ -40,15 +40,16 @@ def hold_out(
     corpus: Corpus, tokenizer: Tokenizer, test_share: float
 ) -> tuple[Corpus, Corpus | None]:
     """Training text and validation text or, if there is too little to fit on, all and none."""
-    start = validation_start(test_share, sum(len(shard.tokens) for shard in corpus.shards))
+    start = validation_start(test_share, corpus.tokens)
     training, validation = corpus.between(0, start), corpus.between(start, 1)
     if training.shards and validation.shards:
         held = validation.joined()
         words = corpus.is_word(tokenizer)[held.tokens].sum()
         if (
-            _FEWEST_VALIDATION_WORDS <= words < sum(len(shard.tokens) for shard in training.shards)
+            _FEWEST_VALIDATION_WORDS <= words < training.tokens
             and len(np.unique(held.places)) >= _FEWEST_VALIDATION_DOCUMENTS
         ):
+            corpus.discard()
             return training, validation
     logger.warning(
         "There is too little text to fit a mixture on, so the model is its tables alone."
@@ -63,15 +64,14 @@ def count_signals(
     share = _PATTERN_SHARE_WITH_NEURAL if settings.neural else _PATTERN_SHARE
     budget = max(10_000, int(share * settings.max_size * 10**6))
     logger.info("Learning topics and word classes")
-    shards = corpus.as_ids(id_of_form)
-    learned = learn_classes(shards, vocabulary.counts)
+    learned = learn_classes(corpus, id_of_form, len(vocabulary))
     files = {
         "topics": encode_table(weights_table(learn_topics(corpus, id_of_form, vocabulary))),
         "classes": encode_table(pa.table({"class": learned})),
     }
     logger.info("Counting class patterns and skip-grams")
     for name, patterns in (("classgrams", classes.PATTERNS), ("skipgrams", skipgrams.PATTERNS)):
-        files |= count_patterns(name, patterns, shards, vocabulary, learned, budget)
+        files |= count_patterns(name, patterns, corpus, id_of_form, vocabulary, learned, budget)
     return files
 
 

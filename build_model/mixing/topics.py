@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from build_model.corpus.encode import Corpus
+from build_model.corpus.shards import Corpus
 from nextword.arrays import Floats, Ints, offsets_of
 from nextword.signals.topics import STEP
 from nextword.vocabulary import Vocabulary
@@ -17,9 +17,7 @@ _DOCUMENTS_AT_ONCE = 5000
 
 def learn_topics(corpus: Corpus, id_of_form: Ints, vocabulary: Vocabulary) -> Weights:
     """The arrays of `nextword.signals.topics`."""
-    share = _TOKENS / sum(len(shard.tokens) for shard in corpus.shards)
-    places = np.concatenate([shard.places for shard in corpus.shards])
-    some = corpus.between(0, float(np.quantile(places, min(share, 1))) + 1e-12).joined()
+    some = corpus.sample(_TOKENS).joined()
     sample = some.take(some.shuffled_order())
     ids, lengths = id_of_form[sample.tokens].astype(np.intp), sample.document_lengths()
     offsets = offsets_of(lengths)

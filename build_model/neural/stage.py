@@ -5,7 +5,7 @@ from dataclasses import asdict
 from importlib.util import find_spec
 from typing import Any
 
-from build_model.corpus.encode import Corpus
+from build_model.corpus.shards import Corpus
 from build_model.neural.export import quantize_network
 from build_model.neural.text import TrainingText
 from build_model.parquet import Files, encode_table

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from build_model.corpus.encode import Corpus
+from build_model.corpus.shards import Corpus
 from nextword.arrays import Ints
 from nextword.tokenizer import case_shape
 

@@ -9,8 +9,10 @@ FALLBACK: Discounts = (0.5, 1.0, 1.5)
 
 
 def counts_of_counts(adjusted: Ints) -> Ints:
-    """t[k], the number of n-grams whose adjusted count is k, for k up to 4."""
-    return np.array([0, *(np.count_nonzero(adjusted == k) for k in range(1, 5))])
+    """t[k], the number of n-grams whose adjusted count is k, for k from 1 to 4. t[0] is of all."""
+    return np.array(
+        [np.count_nonzero(adjusted), *(np.count_nonzero(adjusted == k) for k in range(1, 5))]
+    )
 
 
 def estimate_discounts(t: Ints) -> Discounts | None:

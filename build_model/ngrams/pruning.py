@@ -1,11 +1,11 @@
 """Weighed n-grams in; blocks of the worthiest, with rounded counts, out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 import numpy as np
 
-from build_model.ngrams.worth import Candidates
+from build_model.ngrams.worth import GRADES, Candidates, Weighed
 from nextword.arrays import Floats, Ints, runs
 from nextword.errors import NextwordError
 from nextword.followers import NO_WORD, Block
@@ -22,9 +22,9 @@ def quantize(counts: Ints, bits: int) -> Ints:
     return np.ldexp(np.rint(fraction * 2**bits), exponent - bits).astype(np.uint32)
 
 
-def prune(candidates: Candidates, threshold: float, exact: bool = False) -> Block:
-    """Keep what is worth more than `threshold`. Contexts are left as bare, unshifted ids."""
-    kept = np.flatnonzero(candidates.worth > threshold)
+def prune(candidates: Candidates, threshold: int, exact: bool = False) -> Block:
+    """Keep the grades from `threshold` up. Contexts are left as bare, unshifted ids."""
+    kept = np.flatnonzero(candidates.grades >= threshold)
     ngrams, counts = candidates.ngrams[kept], candidates.counts[kept]
     starts, lengths = runs(ngrams >> 16)
     pruned = candidates.totals[kept[starts]] - np.add.reduceat(counts, starts, dtype=np.uint32)
@@ -45,22 +45,24 @@ def rank_followers(block: Block, scores: Floats) -> Block:
 
 
 def fit_to_size(
-    worths: Sequence[Floats],
+    parts: Iterable[Weighed],
     budget: int,
-    encode: Callable[[float], tuple[Encoded, int]],
+    encode: Callable[[int], tuple[Encoded, int]],
     bytes_each: float,
 ) -> Encoded:
     """Search for the threshold at which `encode`, which also gives a size, just fits `budget`."""
-    worth = np.concatenate(worths)
+    histogram = np.zeros(GRADES, np.int64)
+    for grades, counts in (part.grades for part in parts):
+        histogram[grades] += counts
+    kept_from_top = histogram[::-1].cumsum()
+    everything = int(kept_from_top[-1])
     fitting: tuple[int, Encoded] | None = None
-    keep, too_many = min(len(worth), int(budget / bytes_each)), len(worth) + 1
+    keep, too_many = min(everything, int(budget / bytes_each)), everything + 1
     for attempt in range(1, 100):
-        dropped = len(worth) - keep
-        threshold = float(np.partition(worth, dropped - 1)[dropped - 1]) if dropped else -np.inf
-        encoded, size = encode(threshold)
+        encoded, size = encode(GRADES - int(kept_from_top.searchsorted(keep, "right")))
         if size > budget:
             too_many = keep
-        elif size >= _FULL_ENOUGH * budget or not dropped or attempt >= 4:
+        elif size >= _FULL_ENOUGH * budget or keep == everything or attempt >= 4:
             return encoded
         else:
             fitting = keep, encoded

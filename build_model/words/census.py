@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from build_model.corpus.encode import Corpus, Shard
-from build_model.parallel import parallel_map
+from build_model.corpus.shards import Corpus, Shard
+from build_model.ngrams.tallies import Tally, count_keys
 from nextword.arrays import Ints, runs
 from nextword.tokenizer import END, OPENING_QUOTE, START, Tokenizer
 
@@ -26,12 +26,14 @@ def take_census(corpus: Corpus, tokenizer: Tokenizer) -> Census:
     forms = corpus.forms
     is_opener = np.fromiter(map({START, END, OPENING_QUOTE}.__contains__, forms), bool)
 
-    def count(shard: Shard) -> Ints:
-        tokens = shard.tokens.astype(np.intp)
-        opening = tokens[1:][is_opener[tokens[:-1]]]
-        return np.stack([np.bincount(some, minlength=len(forms)) for some in (tokens, opening)])
+    def count(shard: Shard) -> list[Tally]:
+        tokens = shard.tokens
+        return [count_keys([some]) for some in (tokens, tokens[1:][is_opener[tokens[:-1]]])]
 
-    anywhere, opening = sum(parallel_map(count, corpus.shards), np.zeros((2, len(forms)), np.int64))
+    anywhere, opening = totals = np.zeros((2, len(forms)), np.int64)
+    for tallies in corpus.map(count):
+        for total, (seen, counts) in zip(totals, tallies, strict=True):
+            total[seen] += counts
     keys = pa.array(map(tokenizer.fold, forms), pa.large_string()).dictionary_encode()
     rows = keys.indices.to_numpy()
 

@@ -7,15 +7,16 @@ toward another.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from build_model.corpus.encode import Corpus, Shard
-from build_model.parallel import parallel_map
+from build_model.corpus.shards import Corpus, Shard
+from build_model.ngrams.tallies import count_keys, counts_in
 from build_model.words.census import Census
-from nextword.arrays import Floats, Ints, ranges
+from nextword.arrays import Floats, Ints, Mask
 from nextword.tokenizer import END
 
 _STRETCH = re.compile(r"(.)\1\1+")
@@ -132,22 +133,23 @@ def _company(corpus: Corpus, census: Census, slips: Ints, words: Ints) -> Floats
         log (0.8 P(n | word) + 0.2 P(n)) / P(n)
     A real word that only looks like a slip ("trail", "trial") has other neighbours and scores low.
     """
-    size = len(census.keys)
-    is_wanted = np.isin(census.row_of_form, np.concatenate([slips, words]))
+    size, row_of_form = len(census.keys), census.row_of_form
 
-    def pairs_in(shard: Shard) -> Ints:
+    def pairs_in(is_wanted: Mask, shard: Shard) -> Ints:
         at = np.flatnonzero(is_wanted[shard.tokens])
-        left, middle, right = (census.row_of_form[shard.tokens[at + step]] for step in (-1, 0, 1))
+        left, middle, right = (row_of_form[shard.tokens[at + step]] for step in (-1, 0, 1))
         prefix = middle.astype(np.int64) * 2 * size
         return np.concatenate([prefix + left, prefix + size + right])
 
-    pairs = np.concatenate(list(parallel_map(pairs_in, corpus.shards)))
-    pairs.sort()
-    first, last = (np.searchsorted(pairs, (slips + step) * 2 * size) for step in (0, 1))
-    suspect = np.repeat(np.arange(len(slips)), last - first)
-    neighbours = pairs[ranges(first, last - first)] % (2 * size)
-    as_word = words[suspect] * 2 * size + neighbours
-    together = np.searchsorted(pairs, as_word, "right") - np.searchsorted(pairs, as_word)
+    pairs = np.concatenate(list(corpus.map(partial(pairs_in, np.isin(row_of_form, slips)))))
+    middles, neighbours = np.divmod(np.sort(pairs), 2 * size)
+    by_row = slips.argsort()
+    suspect = by_row[slips[by_row].searchsorted(middles)]
+    as_word, asked = np.unique(words[suspect] * 2 * size + neighbours, return_inverse=True)
+    is_word = np.isin(row_of_form, words)
+    together = np.zeros(len(as_word), np.int64)
+    for counts in corpus.map(lambda s: counts_in(count_keys([pairs_in(is_word, s)]), as_word)):
+        together += counts
     chance = census.counts[neighbours % size] / census.counts.sum()
-    evidence = np.log(0.8 * together / census.counts[words[suspect]] / chance + 0.2)
-    return np.bincount(suspect, evidence) / (last - first)
+    evidence = np.log(0.8 * together[asked] / census.counts[words[suspect]] / chance + 0.2)
+    return np.bincount(suspect, evidence) / np.bincount(suspect)
