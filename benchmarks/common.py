@@ -29,6 +29,9 @@ class Run(NamedTuple):
     peak_megabytes: float
     output: str
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.peak_megabytes:,.0f} MB of memory"
+
 
 def timed(*command: object) -> Run:
     """Run a program to its end. Peak memory is as Linux reports it."""

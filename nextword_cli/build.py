@@ -93,7 +93,9 @@ def build(out: Path, force: bool, as_json: bool, **options: Any) -> None:
     resources = Resources(*map(options.pop, ("memory", "work", "scheduler")))
     if resources.scheduler and not resources.work:
         raise click.UsageError("--scheduler needs --work, a folder that every worker shares.")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # to clean up as on Ctrl-C
+    for ending in signal.Signals:  # clean up as on Ctrl-C, but respect nohup
+        if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, signal.default_int_handler)
     started = time.monotonic()
     reader = open_corpus(options, {"tokenized": options["tokenized"]})
     manifest = pipeline.build(reader, out, Settings(**options), resources, force)
