@@ -54,8 +54,9 @@ def line_chart(
     across: Axis,
     up: Axis,
     lines: Mapping[str, tuple[Sequence[float], Sequence[float]]],
+    ideal: bool = False,
 ) -> Tag:
-    """Named lines, each from its x values and its y values."""
+    """Named lines, each from its x values and its y values. The `ideal` is where y equals x."""
     xs, ys = (
         [np.log10(line[n]) if axis.log else np.array(line[n]) for line in lines.values()]
         for n, axis in enumerate((across, up))
@@ -80,6 +81,10 @@ def line_chart(
         marks.append(Tag("line", x1=_LEFT, x2=_RIGHT, y1=y, y2=y))
         marks.append(Tag("text", up.name(tick), x=_LEFT - 5, y=y + 4, class_="beside"))
     legend = []
+    if ideal:
+        ends = np.array([max(x_ticks[0], y_ticks[0]), min(x_ticks[-1], y_ticks[-1])])
+        (x1, x2), (y1, y2) = to_x(ends), to_y(ends)
+        marks.append(Tag("line", x1=x1, x2=x2, y1=y1, y2=y2, class_="ideal"))
     for number, (name, x, y) in enumerate(zip(lines, xs, ys, strict=True)):
         colour = f"--series:var(--series-{number % 5}); --dashes:{4 * (number // 5)}"
         points = " ".join(map("{},{}".format, to_x(x), to_y(y)))

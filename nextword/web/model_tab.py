@@ -58,9 +58,10 @@ def accuracy_charts(evaluation: dict[str, Any]) -> list[Tag]:
         SIGNALS["ngrams"]: evaluation["tables"],
     }
     gains = [
-        (SIGNALS[name], g["top5"], f"{100 * g['top5']:+.1f}")
+        (SIGNALS[name], g["top5"], f"{100 * g['top5']:+.2f}")
         for name, g in evaluation["signal_gains"].items()
     ]
+    gains.sort(key=lambda gain: -gain[1])
     if gains:
         models["whole model"] = evaluation
     sources = dict(list(evaluation["sources"].items())[:_MOST_SOURCES])
@@ -81,10 +82,11 @@ def accuracy_charts(evaluation: dict[str, Any]) -> list[Tag]:
     )
     calibration = line_chart(
         "Are the percentages honest?",
-        "Words shown at 30% should come 30% of the time.",
+        "Words shown at 30% should come 30% of the time, as on the dashed line.",
         Axis("chance shown", form=".0%"),
         Axis("came true", form=".0%"),
-        {"this model": (shown, true), "ideal": ([0, 1], [0, 1])},
+        {"this model": (shown, true)},
+        ideal=True,
     )
     return [*charts, calibration]
 
@@ -116,7 +118,7 @@ def _about_build(manifest: dict[str, Any]) -> list[Tag]:
 
 
 def _short(count: int) -> str:
-    return f"{count / 10**6:.1f} M" if count >= 10**6 else f"{count:,}"
+    return f"{count / 10**6:.1f} M" if count >= 500_000 else f"{count:,}"
 
 
 def _megabytes(size: int) -> str:
