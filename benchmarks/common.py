@@ -4,15 +4,17 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple, TypeVar
 
 import click
 import numpy as np
 
 from build_model.corpus.reader import Reader, ReadOptions
 from build_model.settings import Settings
+
+Question = TypeVar("Question")
 
 NEXTWORD = (sys.executable, "-m", "nextword_cli")
 
@@ -30,21 +32,36 @@ class Run(NamedTuple):
     output: str
 
     def __str__(self) -> str:
-        return f"{self.seconds:.1f} s, {self.peak_megabytes:,.0f} MB of memory"
+        return f"{self.seconds:.2f} s, {self.peak_megabytes:,.0f} MB of memory"
 
 
-def timed(*command: object) -> Run:
+def timed(*command: object, stdin: IO[str] | None = None) -> Run:
     """Run a program to its end. Peak memory is as Linux reports it."""
     started = time.perf_counter()
     arguments = list(map(str, command))
     with subprocess.Popen(
-        arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        arguments, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as process:
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise click.ClickException(f"This failed: {' '.join(arguments)}")
     return Run(time.perf_counter() - started, usage.ru_maxrss * 1024 / 10**6, output)
+
+
+def time_each(answer: Callable[[Question], object], asked: Iterable[Question]) -> list[float]:
+    """The seconds that each answer takes."""
+    seconds = []
+    for question in asked:
+        started = time.perf_counter()
+        answer(question)
+        seconds.append(time.perf_counter() - started)
+    return seconds
+
+
+def documents_in(corpus: Sequence[Path]) -> list[str]:
+    """All of them, in order."""
+    return [text for batch in Reader(corpus, ReadOptions()).batches() for text in batch.documents]
 
 
 def unseen_documents(corpus: Sequence[Path], count: int) -> list[str]:
@@ -56,7 +73,13 @@ def unseen_documents(corpus: Sequence[Path], count: int) -> list[str]:
     return [found[at] for at in np.random.default_rng(0).permutation(len(found))[:count]]
 
 
+def word_by_word(documents: Iterable[str]) -> list[str]:
+    """What each document is after each of its words has been typed."""
+    split = map(str.split, documents)
+    return [" ".join(words[:n]) for words in split for n in range(1, len(words) + 1)]
+
+
 def spread(seconds: Sequence[float]) -> str:
     """The median and the 95th percentile."""
     median, slow = np.percentile(seconds, [50, 95]) * 1000
-    return f"median {median:.2f} ms, 95th percentile {slow:.2f} ms, of {len(seconds):,}"
+    return f"median {median:,.2f} ms, 95th percentile {slow:,.2f} ms, of {len(seconds):,}"

@@ -5,6 +5,8 @@ import json
 import shutil
 import time
 from pathlib import Path
+from typing import Any
+from urllib.request import ProxyHandler, build_opener
 
 import click
 import psutil
@@ -16,9 +18,12 @@ from benchmarks.common import (
     corpus_argument,
     model_option,
     spread,
+    time_each,
     unseen_documents,
 )
-from build_model.deployment.local_server import ask, serving
+from build_model.deployment.local_server import ask, serving, visit
+from nextword.context import LONGEST_TEXT
+from nextword.web.app import LONGEST_SAMPLE
 
 _KEYS_A_SECOND = 5
 _TIME_KEYS = """() => {
@@ -38,7 +43,7 @@ _TIME_KEYS = """() => {
 @click.option("--rounds", default=3)
 def main(corpus: tuple[Path, ...], model: Path, visitors: int, seconds: int, rounds: int) -> None:
     """Type test documents from CORPUS. Chromium must be on PATH."""
-    text = " ".join(unseen_documents(corpus, 5000))
+    text = " ".join(unseen_documents(corpus, 10_000))
     keys = seconds * _KEYS_A_SECOND
     started = time.perf_counter()
     with serving(*NEXTWORD, "serve", "--port", 0, "--model", model) as (address, server):
@@ -50,6 +55,7 @@ def main(corpus: tuple[Path, ...], model: Path, visitors: int, seconds: int, rou
         click.echo(f"First answer {time.perf_counter() - started:.2f} s after starting; {memory()}")
         click.echo(f"Key to suggestions in Chromium: {spread(_in_browser(address, text[-300:]))}")
         click.echo(f"After one visitor: {memory()}")
+        _time_tabs(address, text)
         for number in range(rounds):
             firsts = range(number * visitors * keys, (number + 1) * visitors * keys, keys)
             delays = asyncio.run(_crowd(address, [text[at : at + keys] for at in firsts]))
@@ -67,6 +73,31 @@ def _in_browser(address: str, text: str) -> list[float]:
         page.evaluate(_TIME_KEYS)
         page.keyboard.type(text.encode("ascii", "ignore").decode(), delay=60)
         return list(page.evaluate("delays"))
+
+
+def _time_tabs(address: str, text: str) -> None:
+    """From a message to its answer, for the work that a plain key does not ask for."""
+    pages = [text[at : at + LONGEST_TEXT] for at in range(0, 20 * LONGEST_TEXT, LONGEST_TEXT)]
+    query = {"number": 0, "before": "", "after": ""}
+    games = [{"letters": letters, "history": 5, "passage": text} for letters in (False, True)]
+    turns = [{"move": {"guess": None, "turn": n}} for n in range(100)]
+    inputs: dict[str, list[dict[str, Any]]] = {
+        "Write, a long paste": [{"query": query | {"before": page}} for page in pages],
+        "Write, with reasons": [
+            {"query": query | {"before": text[:n], "why": True}} for n in range(300)
+        ],
+        "Write, the longest sample": [
+            {"sample": text[n:][:LONGEST_SAMPLE], "query": query | {"number": n}} for n in range(3)
+        ],
+        "Play, by word": [{"move": games[0]}, *turns],
+        "Play, by letter": [{"move": games[1]}, *turns],
+    }
+    for name, messages in inputs.items():
+        with visit(address) as exchange:
+            click.echo(f"{name}: {spread(time_each(exchange, messages))}")
+    fetch = build_opener(ProxyHandler({})).open
+    loads = time_each(lambda page: fetch(page).read(), [address] * 20)
+    click.echo(f"Model, which comes with the page: {spread(loads)}")
 
 
 async def _crowd(address: str, texts: list[str]) -> list[float]:

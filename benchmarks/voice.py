@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks.common import model_option
-from build_model.corpus.reader import Reader, ReadOptions
+from benchmarks.common import documents_in, model_option
 from build_model.evaluation.keystrokes import keys_to_type, words_in_context
 from nextword import Predictor
 from nextword.tokenizer import START
@@ -21,8 +20,7 @@ _SAMPLE_SIZES = (0, 5_000, 50_000, 200_000)  # characters; the last is the most 
 def main(book: Path, model: Path, words: int) -> None:
     """Adapt to the start of BOOK, then type words from a later part."""
     general = Predictor.load(model)
-    batches = Reader([book], ReadOptions()).batches()
-    text = "\n".join(document for batch in batches for document in batch.documents)
+    text = "\n".join(documents_in([book]))
     later = text[max(*_SAMPLE_SIZES, len(text) * 2 // 3) :].split("\n")[1:]
     documents = ([START, *general.model.vocabulary.tokenizer.tokens(line)] for line in later)
     asked = [pair for tokens in documents for pair in words_in_context(general, tokens)][:words]

@@ -3,10 +3,11 @@
 import json
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Timer
+from typing import Any
 
 from websockets.sync.client import connect
 
@@ -38,11 +39,23 @@ def serving(
             process.kill()
 
 
+@contextmanager
+def visit(address: str, patience: float = 60) -> Iterator[Callable[[dict[str, Any]], Any]]:
+    """A new visitor, as a function that sets some of the page's inputs and gives the answer."""
+    with connect(address.replace("http", "ws", 1) + "websocket/", proxy=None) as socket:
+        socket.send(json.dumps({"method": "init", "data": {}}))
+
+        def exchange(inputs: dict[str, Any]) -> Any:
+            socket.send(json.dumps({"method": "update", "data": inputs}))
+            while "custom" not in (message := json.loads(socket.recv(patience))):
+                pass
+            return message["custom"]
+
+        yield exchange
+
+
 def ask(address: str, text: str, patience: float = 60) -> list[str]:
     """The next words that a new visitor is offered."""
-    with connect(address.replace("http", "ws", 1) + "websocket/", proxy=None) as socket:
-        query = {"number": 1, "before": text, "after": ""}
-        socket.send(json.dumps({"method": "init", "data": {"query": query}}))
-        while "custom" not in (message := json.loads(socket.recv(patience))):
-            pass
-    return [choice["word"] for choice in message["custom"]["suggestions"]["next"]]
+    with visit(address, patience) as exchange:
+        answer = exchange({"query": {"number": 1, "before": text, "after": ""}})
+    return [choice["word"] for choice in answer["suggestions"]["next"]]

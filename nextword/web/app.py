@@ -15,7 +15,7 @@ from nextword.web.model_tab import model_tab
 from nextword.web.play_tab import PlayTab
 from nextword.web.replies import reply
 
-_LONGEST_SAMPLE = 200_000  # characters of a visitor's own writing
+LONGEST_SAMPLE = 200_000  # characters of a visitor's own writing
 _FOLDER = Path(__file__).parent
 
 
@@ -33,7 +33,7 @@ def create_app(model: Path) -> App:
             nonlocal predictor
             sample = input.sample()
             is_usable = isinstance(sample, str) and sample.strip()
-            predictor = shared.adapted_to(sample[:_LONGEST_SAMPLE]) if is_usable else shared
+            predictor = shared.adapted_to(sample[:LONGEST_SAMPLE]) if is_usable else shared
 
         async def answer(query: Any) -> None:
             match query:
@@ -57,7 +57,7 @@ def create_app(model: Path) -> App:
         longest_text=LONGEST_TEXT,
         longest_passage=LONGEST_PASSAGE,
         longest_word=LONGEST_WORD,
-        longest_sample=_LONGEST_SAMPLE,
+        longest_sample=LONGEST_SAMPLE,
     )
     app = App(ui.page_html(page), server, static_assets={"/static": _FOLDER / "static"})
     app.starlette_app.add_middleware(filter_frames)
