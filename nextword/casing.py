@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from nextword.arrays import as_numpy
+from nextword.passage import Passage
 from nextword.tokenizer import UNKNOWN_ID, SpaceTokenizer, opens_sentence
 from nextword.vocabulary import Vocabulary
 
@@ -20,13 +21,14 @@ class Casing:
 
     def __init__(self, vocabulary: Vocabulary, capitals: pa.Table) -> None:
         self._vocabulary = vocabulary
-        previous, has_capital, self._words = (
-            as_numpy(capitals[name]) for name in capitals.column_names
-        )
-        self._previous = 2 * previous.astype(np.int32) + has_capital
+        previous, has_capital, words = (as_numpy(capitals[name]) for name in capitals.column_names)
+        keys = 2 * previous.astype(np.int32) + has_capital
+        self._firsts = keys.searchsorted(np.arange(2 * len(vocabulary) + 1)).data
+        self._words = words.data  # a memoryview is quicker than numpy for a few numbers at a time
 
-    def write(self, tokens: list[str], typed: str, words: list[str]) -> list[str]:
-        """`words`, given in their usual spellings, as they should follow `tokens` and `typed`."""
+    def write(self, passage: Passage, typed: str, ids: list[int], words: list[str]) -> list[str]:
+        """`words`, given in their usual spellings, as they should follow `passage` and `typed`."""
+        tokens = passage.tokens
         if isinstance(self._vocabulary.tokenizer, SpaceTokenizer):
             return words
         if "’" in typed:
@@ -39,20 +41,15 @@ class Casing:
             return [word.upper() for word in words]
         if opens_sentence(tokens):
             return list(map(capitalize, words))
-        return self._in_names(tokens[-1], words)
+        key = 2 * passage.ids.item(-1) + tokens[-1].istitle()
+        in_names = set(self._words[self._firsts[key] : self._firsts[key + 1]])
+        return [capitalize(w) if n in in_names else w for w, n in zip(words, ids, strict=True)]
 
     def _is_shouting(self, tokens: list[str]) -> bool:
         """Whether the last words are in capitals, two of them without being "I" or "NASA"."""
-        last = [token for token in tokens[-8:] if self._vocabulary.tokenizer.is_word(token)]
-        shouted = list(takewhile(str.isupper, reversed(last)))
+        latest_first = filter(self._vocabulary.tokenizer.is_word, tokens[:-9:-1])
+        shouted = list(takewhile(str.isupper, latest_first))
         if len(shouted) < 2:
             return False
         ids = self._vocabulary.ids(shouted).tolist()
         return sum(self._vocabulary.spellings[n].islower() for n in ids if n != UNKNOWN_ID) >= 2
-
-    def _in_names(self, last: str, words: list[str]) -> list[str]:
-        previous, *ids = self._vocabulary.ids([last, *words]).tolist()
-        key = 2 * previous + last.istitle()
-        span = self._previous.searchsorted(np.array([key, key + 1], np.int32))
-        capitals = set(self._words[slice(*span)].tolist())
-        return [capitalize(w) if n in capitals else w for w, n in zip(words, ids, strict=True)]

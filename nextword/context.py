@@ -25,38 +25,32 @@ class Contexts:
     """Places in a passage, in order. Context i is the tokens from `starts[i]` up to `ends[i]`."""
 
     passage: Passage
-    starts: Ints
     ends: Ints
-
-    @classmethod
-    def at(cls, passage: Passage, ends: Ints) -> "Contexts":
-        """The context that each of `ends` has, in a passage of one document or many."""
-        openings = np.flatnonzero(passage.ids == START_ID)
-        document_starts = openings[openings.searchsorted(ends) - 1]
-        return cls(passage, _context_starts(passage.ids, document_starts, ends), ends)
 
     @cached_property
     def history(self) -> Ints:
         """Each context's last three ids, as the tables see them."""
         low = max(0, self.ends[0] - 3)
-        return histories(self.passage.ids[low : self.ends[-1]])[self.ends - 1 - low]
+        return histories(self.passage.ids[low : self.ends[-1]])[self.ends - (1 + low)]
 
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each context begins: with its document or, in a long one, at a sentence's start.
 
-def _context_starts(ids: Ints, document_starts: Ints, ends: Ints) -> Ints:
-    """Where each context begins: with its document or, in a long one, at a sentence's start.
-
-    Of the starts in reach, the one whose next few words hash highest wins. That depends on the
-    text alone and changes only every 60 tokens or so, which lets work carry over between keys.
-    """
-    starts = document_starts.copy()
-    is_cut = ends - starts > LONGEST_CONTEXT
-    if is_cut.any():
-        hashes = np.convolve(ids, _MULTIPLIERS, "valid")
-        priority = hashes >> 1 | is_boundary(ids[: len(hashes)]).astype(np.uint32) << 31
-        earliest = ends[is_cut] - LONGEST_CONTEXT
-        in_reach = sliding_window_view(priority, LONGEST_CONTEXT - _SHORTEST_CUT_CONTEXT)
-        starts[is_cut] = earliest + in_reach[earliest].argmax(axis=1)
-    return starts
+        Of the starts in reach, the one whose next few words hash highest wins. That depends on the
+        text alone and changes only every 60 tokens or so, which lets work carry over between keys.
+        """
+        ids = self.passage.ids
+        openings = np.flatnonzero(ids == START_ID)
+        starts = openings[openings.searchsorted(self.ends) - 1]
+        is_cut = self.ends - starts > LONGEST_CONTEXT
+        if is_cut.any():
+            hashes = np.convolve(ids, _MULTIPLIERS, "valid")
+            priority = hashes >> 1 | is_boundary(ids[: len(hashes)]).astype(np.uint32) << 31
+            earliest = self.ends[is_cut] - LONGEST_CONTEXT
+            in_reach = sliding_window_view(priority, LONGEST_CONTEXT - _SHORTEST_CUT_CONTEXT)
+            starts[is_cut] = earliest + in_reach[earliest].argmax(axis=1)
+        return starts
 
 
 class TailReader:

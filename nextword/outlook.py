@@ -6,6 +6,7 @@ import numpy as np
 
 from nextword.arrays import Ints
 from nextword.context import Contexts
+from nextword.followers import NO_WORD
 from nextword.forecast import Forecast, TablesForecast
 from nextword.mixture import MixedForecast
 from nextword.model import Model
@@ -21,7 +22,7 @@ class Outlook:
     def __init__(self, model: Model, tokens: list[str], writing: Writing | None) -> None:
         self._model, self._writing = model, writing
         self.passage = Passage.of(tokens, model.vocabulary, writing.identities if writing else {})
-        self.contexts = Contexts.at(self.passage, np.array([len(tokens)]))
+        self.contexts = Contexts(self.passage, np.array([len(tokens)]))
         self.mixed: MixedForecast | None = None
         if model.mixture:
             self.mixed = model.mixture.forecast(self.contexts)
@@ -66,7 +67,7 @@ class Outlook:
 
     def spelling(self, identity: int) -> str:
         """A word's usual spelling or, for a new word, the one that it was last typed with."""
-        if identity < len(self._model.vocabulary):
+        if identity < NO_WORD:
             return self._model.vocabulary.spellings[identity]
         if self._writing and identity in self._writing.spellings:
             return self._writing.spellings[identity]

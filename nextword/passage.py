@@ -32,7 +32,7 @@ class Passage:
         identities = ids.astype(np.int64)
         new_words: dict[str, int] = {}
         tokenizer = vocabulary.tokenizer
-        for at in np.flatnonzero(ids == UNKNOWN_ID).tolist():
+        for at in (ids == UNKNOWN_ID).nonzero()[0].tolist():
             word = tokenizer.fold(tokens[at])
             if word in taken:
                 identities[at] = taken[word]

@@ -121,8 +121,10 @@ class Predictor:
 
     def _best(self, outlook: Outlook, k: int) -> tuple[Ints, Floats]:
         words, p = outlook.forecast.best(min(k, len(self.model.vocabulary) + LONGEST_CONTEXT))
-        return words[p > 0], p[p > 0]
+        is_word = p > 0
+        return words[is_word], p[is_word]
 
     def _write(self, outlook: Outlook, words: Ints, typed: str) -> list[str]:
-        usual = list(map(outlook.spelling, words.tolist()))
-        return self.model.casing.write(outlook.passage.tokens, typed, usual)
+        ids = words.tolist()
+        usual = list(map(outlook.spelling, ids))
+        return self.model.casing.write(outlook.passage, typed, ids, usual)

@@ -53,7 +53,7 @@ def score(model: Model, text: str) -> Score:
             tokens[start : start + _TOKENS_AT_ONCE],
         )
         passage, first = Passage.of([START, *earlier, *own], model.vocabulary, {}), 1 + len(earlier)
-        contexts = Contexts.at(passage, first + np.flatnonzero(list(map(tokenizer.is_word, own))))
+        contexts = Contexts(passage, first + np.flatnonzero(list(map(tokenizer.is_word, own))))
         mixed = model.mixture.forecast(contexts) if model.mixture and len(contexts.ends) else None
         log_p = np.log10(token_probabilities(model.tables, contexts, mixed)[first:])
         scores += map(TokenScore, own, log_p.tolist(), (passage.ids[first:] != UNKNOWN_ID).tolist())

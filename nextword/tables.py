@@ -19,6 +19,7 @@ from nextword.tokenizer import START_ID, is_boundary
 
 ORDER = 4
 _ORDERS = np.arange(1, ORDER + 1)
+_LEVELS = _ORDERS[:, None] - 1  # an order's row among the discounts
 # For each order, `NO_WORD` in the places of a history that it does not look at.
 UNUSED_BY_ORDER = np.where(np.arange(1, ORDER) >= _ORDERS[:, None], NO_WORD, 0).astype(np.uint16)
 
@@ -43,13 +44,13 @@ class Tables:
         self, followers: Followers, discounts: Sequence[Sequence[float]], can_suggest: Mask
     ) -> None:
         self.followers = followers
-        self._discounts = np.array([[0, *three] for three in discounts]).ravel()
+        self._discounts = np.array([[0, *three] for three in discounts])
         self._uniform = 1 / (len(can_suggest) - 1)  # every token but START can come next
         self._can_suggest = np.zeros(NO_WORD + 1, bool)
         self._can_suggest[: len(can_suggest)] = can_suggest
         self.backoffs = np.ones(len(followers.totals), np.float32)
         for rows, _, counts in followers.scan():
-            discounted = self._discounted(counts, followers.contexts[rows] >> 48)
+            discounted = self._discounted(counts, (followers.contexts[rows] >> 48) - 1)
             some = slice(rows[0], rows[-1] + 1)
             self.backoffs[some] = (
                 1 - np.bincount(rows - rows[0], discounted) / followers.totals[some]
@@ -62,13 +63,13 @@ class Tables:
     def by_order(self, rows: Ints, words: Ints) -> tuple[Ints, Floats]:
         """For rows (n, orders) and words (n, m): a(hw) and p(w | h), both (n, orders, m)."""
         counts = self.followers.counts(rows[:, :, None], words[:, None])
-        p = self._discounted(counts, _ORDERS[: rows.shape[1], None])
+        p = self._discounted(counts, _LEVELS[: rows.shape[1]])
         p /= np.maximum(self.followers.totals[rows], 1)[:, :, None]
-        backoffs = self.backoffs[rows].astype(float)[:, :, None]
+        backoffs = self.backoffs[rows.T].astype(float)[:, :, None]
         lower: Floats | float = self._uniform
-        for order in range(rows.shape[1]):
-            p[:, order] += backoffs[:, order] * lower
-            lower = p[:, order]
+        for own, backoff in zip(p.swapaxes(0, 1), backoffs, strict=True):
+            own += backoff * lower
+            lower = own
         return counts, p
 
     def probabilities(self, rows: Ints, words: Ints) -> Floats:
@@ -81,12 +82,13 @@ class Tables:
         A word that never followed h keeps its rank from h'. So the best k after h are among h's
         own best k followers and the best k after h', and no other word needs a look.
         """
-        words = np.sort(self.followers.first(rows, k).reshape(len(rows), -1))
+        words = self.followers.first(rows, k).reshape(len(rows), -1)
+        words.sort()
         usable = self._can_suggest[words]
         usable[:, 1:] &= words[:, 1:] != words[:, :-1]
         return best_in_rows(
             np.where(usable, words, NO_WORD), usable * self.probabilities(rows, words), k
         )
 
-    def _discounted(self, counts: Ints, orders: Ints) -> Floats:
-        return counts - self._discounts[4 * (orders - 1) + np.minimum(counts, 3)]
+    def _discounted(self, counts: Ints, levels: Ints) -> Floats:
+        return counts - self._discounts[levels, np.minimum(counts, 3)]

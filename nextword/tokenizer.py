@@ -10,7 +10,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 
 from nextword.arrays import Ints, Mask
 
@@ -186,5 +185,8 @@ def opens_sentence(tokens: list[str]) -> bool:
 
 def without_empty_sentences(tokens: Iterable[str]) -> list[str]:
     """`START`, then the tokens, less each `END` that would close a sentence with nothing in it."""
-    pairs = pairwise([START, *tokens])
-    return [START, *(token for last, token in pairs if token != END or last not in (START, END))]
+    kept = [START]
+    for token in tokens:
+        if token != END or kept[-1] not in (START, END):
+            kept.append(token)
+    return kept

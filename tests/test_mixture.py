@@ -18,7 +18,7 @@ LONG_TEXT = " ".join(documents(25, seed=7))
 def read(predictor, text):
     vocabulary = predictor.model.vocabulary
     passage = Passage.of([START, *vocabulary.tokenizer.tokens(text)], vocabulary, {})
-    return Contexts.at(passage, np.arange(1, len(passage.ids) + 1))
+    return Contexts(passage, np.arange(1, len(passage.ids) + 1))
 
 
 def test_a_typed_name_can_be_suggested(mixed_model):

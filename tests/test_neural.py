@@ -40,8 +40,8 @@ def test_numpy_agrees_with_pytorch(torch, pruned_model):
         return (output @ network.embedding.T + network.bias).detach().numpy()
 
     signal = Neural(weights, vocabulary)
-    together = signal.outputs(Contexts.at(passage, ends))
-    singly = np.concatenate([signal.outputs(Contexts.at(passage, end[None])) for end in ends])
+    together = signal.outputs(Contexts(passage, ends))
+    singly = np.concatenate([signal.outputs(Contexts(passage, end[None])) for end in ends])
     logits = signal.logits(together, np.tile(np.arange(len(vocabulary)), (len(ends), 1)))
     np.testing.assert_allclose(singly, together, atol=1e-4)
     np.testing.assert_allclose(logits, by_pytorch(), atol=0.1)  # the cost of quantising

@@ -48,5 +48,5 @@ def questions(
         some = slice(first, first + count)
         numbers = documents.tokens[offsets[first] : offsets[first + count]]
         tokens = [forms[number] for number in numbers.tolist()]
-        contexts = Contexts.at(Passage.of(tokens, vocabulary, {}), np.flatnonzero(is_word[numbers]))
+        contexts = Contexts(Passage.of(tokens, vocabulary, {}), np.flatnonzero(is_word[numbers]))
         yield Questions(Shard(numbers, documents.places[some], documents.sources[some]), contexts)

@@ -131,13 +131,13 @@ class Neural:
         with self._lock:
             lengths = range(len(rows), 0, -1)
             done = next((n for n in lengths if tokens[: 4 * n] in self._states), 0)
-            state = self._states[tokens[: 4 * done]] if done else self._blank(1)
+            state = self._states.pop(tokens[: 4 * done]) if done else self._blank(1)
+            self._states[tokens[: 4 * done]] = state  # now among the last to be forgotten
             if done < len(rows):
                 for at, gates in enumerate(self._gate_inputs(rows[done:], shapes[done:]), done + 1):
                     state = self._step(gates[None], state)
                     if at > len(rows) - 4:  # the last few tokens may yet be edited
                         self._states[tokens[: 4 * at]] = state
-            self._states.move_to_end(tokens)
             while len(self._states) > _REMEMBERED_STATES:
                 self._states.popitem(last=False)
         return state[0]
