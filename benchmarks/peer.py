@@ -1,6 +1,7 @@
 """Us and KenLM in turn: the time to build, the time to answer, and size at the same accuracy."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,7 +34,8 @@ _USUAL = (0, 1, 1, 1)
 _PRUNED_LESS = [(0, 0, 1, 1), (0, 0, 0, 1), (0, 0, 0, 0)]
 _PRUNED_MORE = [(0, 1, 1, 2), (0, 1, 2, 2), (0, 2, 2, 2), (0, 3, 3, 3), (0, 9, 9, 9)]
 _TEST_WORDS = 400_000
-_RIVALS = 50
+_RIVALS = 50  # 400 give the same accuracy
+_TURN = 300  # answers
 
 
 class _Exam:
@@ -59,7 +61,8 @@ class _Exam:
         """The share of words that KenLM has among its five."""
         hits = 0
         for history, rivals, answer in zip(*self._cases, strict=True):
-            words = [self._words[n] for n in dict.fromkeys([answer, *rivals.tolist()])]
+            # In order of id, so that ties go to the commoner word, as ours do.
+            words = [self._words[n] for n in sorted({answer, *rivals.tolist()})]
             hits += self._words[answer] in peer.best(history.tolist(), words, TOP)
         return hits / self.size
 
@@ -99,11 +102,17 @@ def _compare_answers(peer: KenLM, tables: Model, whole: Path, texts: list[str]) 
         contexts = Contexts(Passage.of(tokens, vocabulary, {}), np.array([len(tokens)]))
         return contexts.history[0].tolist()
 
-    scan = np.median(time_each(lambda h: peer.best(h, words, TOP), list(map(history, texts[::20]))))
+    ours = {"tables": Predictor(tables), "whole model": Predictor.load(whole)}
+    seconds: dict[str, list[float]] = defaultdict(list)
+    for first in range(0, len(texts), _TURN):  # in turns, since a machine's speed drifts
+        some = texts[first : first + _TURN]
+        seconds["KenLM"] += time_each(lambda h: peer.best(h, words, TOP), map(history, some[::20]))
+        for name, predictor in ours.items():
+            seconds[name] += time_each(predictor.predict, some)
+    scan = np.median(seconds.pop("KenLM"))
     click.echo(f"Five words: KenLM takes {1000 * scan:.1f} ms to score {len(words):,}.")
-    for name, predictor in (("tables", Predictor(tables)), ("whole model", Predictor.load(whole))):
-        ours = np.median(time_each(predictor.predict, texts))
-        click.echo(f"  Our {name}: {1000 * ours:.3f} ms, {scan / ours:.0f} times as fast.")
+    for name, median in ((name, np.median(own)) for name, own in seconds.items()):
+        click.echo(f"  Our {name}: {1000 * median:.3f} ms, {scan / median:.0f} times as fast.")
 
 
 def _compare_sizes(
