@@ -1,6 +1,5 @@
 """What the benchmarks share: timing a program, and test text."""
 
-import os
 import subprocess
 import sys
 import time
@@ -36,17 +35,15 @@ class Run(NamedTuple):
 
 
 def timed(*command: object, stdin: IO[str] | None = None) -> Run:
-    """Run a program to its end. Peak memory is as Linux reports it."""
-    started = time.perf_counter()
-    arguments = list(map(str, command))
-    with subprocess.Popen(
-        arguments, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as process:
-        output = process.stdout.read() if process.stdout else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    """Run a program to its end, under GNU time. A child of ours would inherit our peak memory."""
+    arguments, started = list(map(str, command)), time.perf_counter()
+    run = subprocess.run(
+        ["time", "--format", "%M", *arguments], stdin=stdin, capture_output=True, check=False
+    )
+    if run.returncode:
         raise click.ClickException(f"This failed: {' '.join(arguments)}")
-    return Run(time.perf_counter() - started, usage.ru_maxrss * 1024 / 10**6, output)
+    kilobytes = int(run.stderr.split()[-1])
+    return Run(time.perf_counter() - started, kilobytes * 1024 / 10**6, run.stdout.decode())
 
 
 def time_each(answer: Callable[[Question], object], asked: Iterable[Question]) -> list[float]:

@@ -79,7 +79,7 @@ def _time_tabs(address: str, text: str) -> None:
     """From a message to its answer, for the work that a plain key does not ask for."""
     pages = [text[at : at + LONGEST_TEXT] for at in range(0, 20 * LONGEST_TEXT, LONGEST_TEXT)]
     query = {"number": 0, "before": "", "after": ""}
-    games = [{"letters": letters, "history": 5, "passage": text} for letters in (False, True)]
+    games = [{"letters": letters, "history": 5, "passage": pages[0]} for letters in (False, True)]
     turns = [{"move": {"guess": None, "turn": n}} for n in range(100)]
     inputs: dict[str, list[dict[str, Any]]] = {
         "Write, a long paste": [{"query": query | {"before": page}} for page in pages],

@@ -80,16 +80,14 @@ class ModelFolder:
     def table(self, name: str) -> pa.Table:
         """A table that is in one file."""
         with pq.ParquetFile(self.files(name)[0]) as file:
-            return _without_leftovers(file.read(use_threads=False))
+            return file.read(use_threads=False)
 
     def blocks(self, name: str) -> Blocks:
         """A table of followers, read a row group at a time to keep the peak of memory low."""
         files = [pq.ParquetFile(path, pre_buffer=False) for path in self.files(name)]
         parts = [(file, n) for file in files for n in range(file.num_row_groups)]
         groups = [file.metadata.row_group(n) for file, n in parts]
-        tables = (
-            _without_leftovers(file.read_row_group(n, use_threads=False)) for file, n in parts
-        )
+        tables = (file.read_row_group(n, use_threads=False) for file, n in parts)
         return Blocks(
             (Block.from_arrow(rows) for table in tables for rows in table.to_batches()),
             contexts=sum(group.num_rows for group in groups),
@@ -100,8 +98,3 @@ class ModelFolder:
         return NextwordError(
             f"The model in {self.path} is damaged: {fault}. Restore or rebuild it."
         )
-
-
-def _without_leftovers(table: pa.Table) -> pa.Table:
-    pa.default_memory_pool().release_unused()  # or Arrow keeps its buffers, tens of megabytes
-    return table

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+import pyarrow as pa
+
 from nextword.blocklist import Blocklist
 from nextword.casing import Casing
 from nextword.folder import ModelFolder
@@ -51,6 +53,6 @@ class Model:
         if names:
             signals = {"ngrams": Ngrams(tables, vocabulary)} | others
             mixture = Mixture(signals, read_weights(folder.table("ranker")), tables, vocabulary)
-        return cls(
-            folder, vocabulary, Casing(vocabulary, folder.table("capitals")), tables, mixture
-        )
+        casing = Casing(vocabulary, folder.table("capitals"))
+        pa.default_memory_pool().release_unused()  # or Arrow keeps its buffers, tens of megabytes
+        return cls(folder, vocabulary, casing, tables, mixture)
