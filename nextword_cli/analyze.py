@@ -31,8 +31,8 @@ def analyze(
     CORPUS defaults to data/raw. Use - for standard input.
     """
     from build_model.analysis.analyze import analyze as measure
-    from build_model.analysis.report import analysis_report
+    from build_model.analysis.report import SOURCES_SHOWN, analysis_report
 
     reader = open_corpus(options, {"tokenized": options["tokenized"] or stream})
-    figures = measure(reader, language, stream, noise)
+    figures = measure(reader, language, stream, noise, None if as_json else SOURCES_SHOWN)
     present(reader, figures, analysis_report(figures), report, as_json)

@@ -120,3 +120,10 @@ def test_reports_are_self_contained_and_keep_text_as_text(pruned_model, tmp_path
 
 def test_text_with_no_words(tmp_path):
     assert "no words" in refusal("analyze", write_lines(tmp_path / "a.txt", ["1 2 3"]))
+
+
+def test_many_files_are_all_in_the_json_and_counted_in_the_summary(tmp_path):
+    for number in range(11):
+        write_lines(tmp_path / f"{number}.txt", documents(5, seed=number))
+    assert len(run_json("analyze", tmp_path)["sources"]) == 11
+    assert "3 more sources" in run("analyze", tmp_path).stdout

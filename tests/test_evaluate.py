@@ -99,3 +99,11 @@ def test_all_scores_every_word_and_the_breakdowns_add_up(mixed_model, tmp_path):
     for key in ("by_context_length", "by_word_frequency"):
         hits = sum(group["targets"] * group["top5"] for group in figures[key].values())
         assert hits == pytest.approx(figures["targets"] * figures["top5"])
+
+
+def test_a_corpus_on_one_line_is_still_sampled(build, tmp_path):
+    model = build(documents(300), "--tokenized")
+    line = write_lines(tmp_path / "line.txt", [" ".join(documents(3000, seed=4))])
+    figures = run_json("evaluate", line, "--model", model, "--sample", 100)
+    assert figures["targets"] == len(line.read_text("utf-8").split()) > 50_000
+    assert figures["sample_words"] == figures["keystroke_words"] <= 10_000

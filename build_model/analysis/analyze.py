@@ -22,8 +22,10 @@ logger = logging.getLogger(__name__)
 _STREAM_ORDER = 3
 
 
-def analyze(reader: Reader, language: str, stream: bool, noise: bool) -> dict[str, Any]:
-    """The combined figures, with each source's under ``sources``."""
+def analyze(
+    reader: Reader, language: str, stream: bool, noise: bool, most_sources: int | None
+) -> dict[str, Any]:
+    """The combined figures, with those of the first `most_sources`, or all, under ``sources``."""
     tokenizer = make_tokenizer(reader.tokenized, Language.load(language).abbreviations)
     logger.info("Reading and tokenising the corpus")
     texts = texts_by_source(encode(reader.batches(), tokenizer), tokenizer, stream)
@@ -32,14 +34,14 @@ def analyze(reader: Reader, language: str, stream: bool, noise: bool) -> dict[st
     logger.info("Counting")
     order = _STREAM_ORDER if stream else ORDER
     combined = _figures(texts.pop(None), order, noise)
+    with_words = [number for number, text in texts.items() if text.numbers.any()]
     sources = {
-        reader.read[number].name: _figures(text.compacted(), order, noise)
+        reader.read[number].name: _figures(texts[number].compacted(), order, noise)
         if len(texts) > 1
         else combined
-        for number, text in tqdm(texts.items(), unit=" files", leave=False, disable=None)
-        if text.numbers.any()
+        for number in tqdm(with_words[:most_sources], unit=" files", leave=False, disable=None)
     }
-    return combined | {"sources": sources}
+    return combined | {"sources": sources, "source_count": len(with_words)}
 
 
 def _figures(text: Text, order: int, noise: bool) -> dict[str, Any]:

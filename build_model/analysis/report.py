@@ -10,13 +10,13 @@ from build_model.reports import ALL_SOURCES, Report, Table
 from nextword.web.charts import Axis, line_chart
 
 Figures = dict[str, Any]
-_SOURCES_SHOWN = 8
+SOURCES_SHOWN = 8
 
 
 def analysis_report(figures: Figures) -> Report:
     """A column, or a line, for each source."""
-    sources = dict(list(figures["sources"].items())[:_SOURCES_SHOWN])
-    several = len(figures["sources"]) > 1
+    sources = dict(list(figures["sources"].items())[:SOURCES_SHOWN])
+    several = figures["source_count"] > 1
     columns = sources | {ALL_SOURCES: figures} if several else sources
 
     def table(title: str, cells: Callable[[Figures], dict[str, str]], note: str = "") -> Table:
@@ -39,7 +39,7 @@ def analysis_report(figures: Figures) -> Report:
                 "Conditional entropy with noise", _noise, "The mean of ten runs, and their range."
             )
         )
-    hidden = len(figures["sources"]) - len(sources)
+    hidden = figures["source_count"] - len(sources)
     notes = (
         [f"{hidden:,} more sources are in the combined figures and in --json."] if hidden else []
     )

@@ -146,8 +146,10 @@ class Reader:
         self, source: Source, stream: IO[bytes], decoder: LineDecoder, report: SourceReport
     ) -> Iterable[list[str]]:
         if source.suffix == ".parquet":
-            whole = io.BytesIO(b"".join(_byte_blocks(source, stream)))
-            return self._cells(*read_parquet(source.name, whole, self.options.column), report)
+            # Parquet is read from its end, which only a plain file can reach without unpacking.
+            if not isinstance(getattr(stream, "raw", None), io.FileIO):
+                stream = io.BytesIO(b"".join(_byte_blocks(source, stream)))
+            return self._cells(*read_parquet(source.name, stream, self.options.column), report)
         blocks = decoder.lines(_byte_blocks(source, stream))
         first = next(blocks, [])
         blocks = chain([first], blocks)

@@ -28,7 +28,7 @@ def read_json_lines(
 
 def read_parquet(file: str, stream: IO[bytes], column: str | None) -> tuple[str, Iterator[str]]:
     """The name of the text column, and its cells."""
-    table = pq.ParquetFile(stream)
+    table = pq.ParquetFile(stream, pre_buffer=False, buffer_size=1 << 22)
     head = next(table.iter_batches(_SAMPLE_ROWS), table.schema_arrow.empty_table())
     chosen = choose_column(file, head.to_pydict(), column)
     batches = table.iter_batches(4096, columns=[chosen])

@@ -12,6 +12,7 @@ from nextword.passage import Passage
 from nextword.vocabulary import Vocabulary
 
 TOKENS_AT_ONCE = 1500
+_LONGEST_DOCUMENT = 10_000  # tokens; with --tokenized, a whole corpus can be one line
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Questions:
 
 def sample_documents(corpus: Corpus, is_word: Mask, words: int | None) -> Shard:
     """Whole documents in a seeded random order, until they hold `words` words or run out."""
-    whole = corpus.joined()
+    whole = corpus.joined().cut(_LONGEST_DOCUMENT)
     lengths = whole.document_lengths()
     sizes = np.add.reduceat(is_word[whole.tokens], offsets_of(lengths)[:-1], dtype=np.int64)
     order = whole.shuffled_order()

@@ -40,6 +40,14 @@ class Shard:
         )
         return Shard(tokens, self.places[documents], self.sources[documents])
 
+    def cut(self, longest: int) -> "Shard":
+        """Each document of more than `longest` tokens as several."""
+        lengths = self.document_lengths()
+        cuts = (lengths - 1) // longest
+        at = offsets_of(lengths)[:-1].repeat(cuts) + longest * ranges(np.ones_like(cuts), cuts)
+        tokens = np.insert(self.tokens, at, START_ID) if len(at) else self.tokens
+        return Shard(tokens, self.places.repeat(1 + cuts), self.sources.repeat(1 + cuts))
+
     def shuffled_order(self) -> Ints:
         """A seeded order of the documents that does not depend on the order of their files."""
         return np.random.default_rng(0).permutation(np.argsort(self.places, kind="stable"))

@@ -1,6 +1,7 @@
 """Read the test split, score it, and gather the figures overall and for each source."""
 
 import logging
+from collections import defaultdict
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from build_model.evaluation.summary import summarize
 from build_model.evaluation.tables import TablesScorer
 from build_model.evaluation.targets import RANKS, Targets
 from build_model.work.threads import parallel_map
+from nextword.arrays import Floats, Ints
 from nextword.errors import NextwordError
 from nextword.model import Model
 from nextword.predictor import Predictor
@@ -54,14 +56,15 @@ def evaluate(model: Model, reader: Reader, no_split: bool, sample: int | None) -
     words_to_type = max(1, (sample or _MANY) // _WORDS_PER_TYPED)
     typed = sample_documents(corpus, targets.is_target, words_to_type)
     extras |= keystrokes_saved(Predictor(model), typed, corpus.forms)
+    columns = {key: documents[key].to_numpy() for key in documents}  # pandas is slow to slice
     sources = {
-        reader.read[number].name: _figures(group)
-        for number, group in documents.groupby(("tables", "source"))
-        if group["tables", "targets"].any()
+        reader.read[number].name: _figures(columns, rows)
+        for number, rows in sorted(documents.groupby(("tables", "source")).indices.items())
+        if columns["tables", "targets"][rows].any()
     }
     test_words = sum(corpus.map(lambda shard: int(targets.is_target[shard.tokens].sum())))
     about = {"sources": sources, "test_words": test_words, "test_share": share, "caveat": caveat}
-    return _figures(documents) | extras | about
+    return _figures(columns, slice(None)) | extras | about
 
 
 def _score(
@@ -86,8 +89,11 @@ def _score(
     return documents, breakdown(by_word, corpus.forms, model.vocabulary)
 
 
-def _figures(documents: pd.DataFrame) -> dict[str, Any]:
-    parts = {name: summarize(documents[name]) for name in documents.columns.unique(level=0)}
+def _figures(columns: dict[tuple[str, str], Floats], rows: Ints | slice) -> dict[str, Any]:
+    tallies: dict[str, dict[str, Floats]] = defaultdict(dict)
+    for (name, measure), by_document in columns.items():
+        tallies[name][measure] = by_document[rows]
+    parts = {name: summarize(tally) for name, tally in tallies.items()}
     whole = parts.get("mixture", parts["tables"])
     signals = {
         name.removeprefix(WITHOUT): {f"top{k}": whole[f"top{k}"] - part[f"top{k}"] for k in RANKS}

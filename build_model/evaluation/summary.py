@@ -1,9 +1,9 @@
 """Tallies by document in; shares, their intervals and perplexity out."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from build_model.evaluation.targets import RANKS
 from nextword.arrays import Floats
@@ -11,12 +11,12 @@ from nextword.arrays import Floats
 _Z = 1.96  # for 95%
 
 
-def summarize(documents: pd.DataFrame) -> dict[str, Any]:
+def summarize(documents: Mapping[str, Floats]) -> dict[str, Any]:
     """The figures for some documents, which must have at least one target."""
-    words = documents["targets"].to_numpy()
-    figures: dict[str, Any] = {"documents": len(documents), "targets": int(words.sum())}
+    words = documents["targets"]
+    figures: dict[str, Any] = {"documents": len(words), "targets": int(words.sum())}
     for k in RANKS:
-        hits = documents[f"top{k}"].to_numpy()
+        hits = documents[f"top{k}"]
         figures[f"top{k}"] = float(hits.sum() / words.sum())
         figures[f"top{k}_interval"] = interval(hits, words)
     if "log_p" in documents:
