@@ -24,7 +24,7 @@ class Table:
     def frame(self) -> pd.DataFrame:
         """Rows in the order that they first appear."""
         rows = dict.fromkeys(row for cells in self.columns.values() for row in cells)
-        return pd.DataFrame(self.columns, index=list(rows)).fillna("")
+        return pd.DataFrame(self.columns, index=list(rows), dtype=object).fillna("")
 
 
 @dataclass(frozen=True)
