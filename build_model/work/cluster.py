@@ -1,5 +1,6 @@
 """Run steps on a Dask cluster. Dask places them, and runs again any that a lost worker had."""
 
+import logging
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -57,6 +58,8 @@ def _run(step: Kept[bytes], item: Kept[object]) -> object:
 @contextmanager
 def connect(address: str, store: Store) -> Iterator[Cluster]:
     """A cluster whose workers all have this nextword and can see the work folder."""
+    # Dask logs a traceback for each fault that it also raises, and those get a message below.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:
