@@ -24,6 +24,14 @@ def put_caret(page, at):
     page.evaluate("at => document.getElementById('text').setSelectionRange(at, at)", at)
 
 
+def record_frames(page):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.reload()
+    expect(offered(page)).to_have_count(5)
+    return sent
+
+
 def test_typing_shows_the_librarys_words(page, shipped):
     expect(page.locator("#text")).to_be_focused()
     page.keyboard.type("I want to go to the")
@@ -34,17 +42,23 @@ def test_typing_shows_the_librarys_words(page, shipped):
     expect(offered(page)).to_have_count(5)
 
 
-def test_every_key_is_sent_and_little_of_a_novel(visit, address):
-    page, sent = visit(address), []
-    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    page.reload()
-    expect(offered(page)).to_have_count(5)
+def test_little_of_a_novel_is_sent(page):
+    sent = record_frames(page)
     page.fill("#text", "It was a long night. " * 20_000)
     page.keyboard.type("I live in New")
     expect(offered(page).first).to_have_text("York")
-    queries = [json.loads(frame)["data"]["query"] for frame in sent if '"query"' in frame]
-    assert [q["before"][-1] for q in queries[-13:]] == list("I live in New")
     assert max(map(len, sent)) < 5000
+
+
+def test_keys_are_sent_at_once_until_the_server_falls_behind(page):
+    sent = record_frames(page)
+    # No answer can arrive while one script types the whole phrase.
+    page.evaluate("""() => {
+        for (const key of "I live in New") document.execCommand("insertText", false, key);
+    }""")
+    expect(offered(page).first).to_have_text("York")
+    queries = [json.loads(frame)["data"]["query"] for frame in sent if '"query"' in frame]
+    assert [q["before"] for q in queries if q["before"]] == ["I", "I ", "I l", "I live in New"]
 
 
 def test_tab_takes_the_ghost_and_undo_takes_it_back(page):

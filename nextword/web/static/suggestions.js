@@ -5,7 +5,9 @@ import { showReasons } from "./reasons.js";
 
 const isApple = /Mac|iPhone|iPad/.test(navigator.platform); // where Alt and a digit types a symbol
 const rows = ["next", "finish"];
+const mostUnanswered = 3; // more would only queue on a busy server, for text that has since changed
 let asked = { number: 0 };
+let unanswered = []; // the numbers of queries on their way
 let answer = null;
 let waitingChoice = null; // made before the answer to the latest key had come
 let composing = false;
@@ -24,6 +26,12 @@ export function ask({ again = false } = {}) {
   asked = { number: asked.number + 1, before, after, why: byId("why").open };
   waitingChoice = null;
   showGhost("");
+  sendLatest();
+}
+
+function sendLatest() {
+  if (unanswered.length >= mostUnanswered || unanswered.includes(asked.number)) return;
+  unanswered.push(asked.number);
   Shiny.setInputValue("query", asked, { priority: "event" });
 }
 
@@ -86,7 +94,8 @@ function show() {
 }
 
 Shiny.addCustomMessageHandler("suggestions", (message) => {
-  if (message.number !== asked.number) return;
+  unanswered = unanswered.filter((number) => number > message.number);
+  if (message.number !== asked.number) return sendLatest();
   answer = message;
   show();
   const pick = waitingChoice;
