@@ -117,7 +117,14 @@ def build_that_has_spilled(work, *options):
         yield process
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.fixture(params=[signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def ending(request):
+    """A signal that a child will heed, even if the tests run under nohup or in the background."""
+    inherited = signal.signal(request.param, signal.default_int_handler)
+    yield request.param
+    signal.signal(request.param, inherited)
+
+
 def test_an_interrupted_build_leaves_nothing(ending, work):
     with build_that_has_spilled(work, "--memory", "1MB", "--out", work / "model") as process:
         process.send_signal(ending)
