@@ -76,7 +76,8 @@ def _weigh(chance: Floats | None, store: Store, slices: Iterable[Tally]) -> Weig
         totals = np.repeat(np.add.reduceat(counts, starts, dtype=np.uint32), lengths)
         chosen = np.flatnonzero(counts >= _LEAST_COUNT)
         common.append((keys[chosen], counts[chosen], totals[chosen]))
-        coarse.append(_coarse_tally(keys, counts))
+        if chance is None:
+            coarse.append(_coarse_tally(keys, counts))
     keys, counts, totals = map(np.concatenate, zip(*common, strict=True))
     if chance is None:
         pairs, together = reduce(add_tallies, coarse)  # type: ignore[arg-type]
